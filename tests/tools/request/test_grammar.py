@@ -48,6 +48,7 @@ def test_each_card_style_can_be_asked_for(style):
         "my brother is older and slower",
         "don't make it louder and faster",
         "make shot 3 longer",
+        "start slow, then faster",
         "swap shots 2 and 3",
         "drop shot 0",
         "make it 0 seconds",
@@ -95,3 +96,24 @@ def test_any_text_gives_wishes_in_its_own_words(text):
     assert Wishes.model_validate_json(wishes.model_dump_json()) == wishes
     assert all(s.phrase.removesuffix(" shots") in text.lower() for s in wishes.subjects)
     assert wishes != Wishes() or not any(c.isalnum() for c in text)
+
+
+@pytest.mark.parametrize(
+    ("text", "times", "length_s"),
+    [
+        ("drop the shots at 0:12 and 0:20", [12, 20], None),
+        ("keep the clips at 0:12 and 0:45, faster", [12, 45], None),
+        ("drop shots at 0:12, 0:20 and 0:31", [12, 20, 31], None),
+        ("drop shots at 12s, 20s, and 31s", [12, 20, 31], None),
+        ("drop the shots at 12s and 20s", [12, 20], None),
+        ("drop the shots at 1 minute and 2 minutes", [60, 120], None),
+        ("drop the shot at 1 minute and 5 seconds", [65], None),
+        ("drop the shot at 0:12, 30 seconds", [12], 30),
+        ("drop the shot at 0:12 and make it 0:20", [12], 20),
+        ("brighten the shots at 0:12, 0:20 and 0:31", [], None),
+        ("hold the last shot longer, 2 seconds", [], None),
+    ],
+)
+def test_times_of_clips_are_neither_added_up_nor_taken_for_the_length(text, times, length_s):
+    wishes = parse_request(text)
+    assert ([edit.at_s for edit in wishes.edits], wishes.length_s) == (times, length_s)

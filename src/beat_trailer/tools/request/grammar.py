@@ -7,7 +7,7 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.controls import Wishes
 from beat_trailer.tools.request import cards, clips, moods, ranges, things, timing
 from beat_trailer.tools.request.nouns import VERBS
-from beat_trailer.tools.request.quantities import COUNT, DURATION
+from beat_trailer.tools.request.quantities import CLOCK, COUNT, DURATION
 from beat_trailer.tools.request.rules import (
     IT,
     NEGATION,
@@ -68,7 +68,7 @@ class Piece(NamedTuple):
     start: int
     end: int
     runs_on: bool
-    """Only a word such as "and", with no punctuation, parts it from the piece before."""
+    """Only "then", or a word such as "and" with no punctuation, parts it from the piece before."""
 
 
 def parse_request(text: str) -> Wishes:
@@ -126,9 +126,26 @@ def _pieces(text: str) -> list[Piece]:
     for match in compiled(rf"{UNBROKEN}|(?P<joint>{JOINT})").finditer(text):
         if match["joint"]:
             pieces.append(Piece(start, match.start(), runs_on))
-            start, runs_on = match.end(), bool(whole(r"[a-z ]+", match["joint"]))
+            start, runs_on = match.end(), bool(whole(r"[a-z ]+|, (?:and )?then ", match["joint"]))
     pieces.append(Piece(start, len(text), runs_on))
-    return [piece for piece in pieces if piece.start < piece.end]
+    joined: list[Piece] = []
+    for piece in (each for each in pieces if each.start < each.end):
+        if joined and _is_detail(text, joined[-1], piece):
+            joined[-1] = joined[-1]._replace(end=piece.end)
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _is_detail(text: str, before: Piece, piece: Piece) -> bool:
+    """A time alone is the trailer's length, but not in "at 0:12 and 0:20" or "hold shot 2, 3s"."""
+    earlier, time = text[before.start : before.end], text[piece.start : piece.end]
+    if not whole(r",? (?:and )?|,", text[before.end : piece.start]) or not whole(DURATION, time):
+        return False
+    if last := whole(rf".*?\b({DURATION})", earlier):
+        alike = bool(whole(CLOCK, last[1])) == bool(whole(CLOCK, time))
+        return piece.runs_on or (alike and mentions("at|around|near", earlier))
+    return mentions(rf"{clips.NOUN}|{cards.CARD}|title", earlier) and not _clause(earlier)
 
 
 def _belongs_to(unread: str, piece: str, both: str) -> bool:

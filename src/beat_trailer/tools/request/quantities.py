@@ -31,15 +31,17 @@ COUNT = rf"(?:[0-9]{{1,6}}|{_any_of(_TENS)}(?:[ -]{_any_of(_SMALL)})?|{_any_of(_
 PLACE = rf"(?:[0-9]{{1,4}}(?:st|nd|rd|th)|(?:{_any_of(_TENS)}[ -])?{_any_of(_PLACES)}|thirtieth)"
 NUMBER = rf"(?:[0-9]{{1,6}}\.[0-9]{{1,3}}|{COUNT})"
 CLOCK = r"(?:[0-9]{1,3}(?::[0-5][0-9]){1,2}(?:\.[0-9]{1,3})?)"
-UNIT = r"(?:hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)(?![a-z])"
+_HOURS, _MINUTES = r"(?:hours?|hrs?|h)(?![a-z])", r"(?:minutes?|mins?|m)(?![a-z])"
+UNIT = rf"(?:{_HOURS}|{_MINUTES}|(?:seconds?|secs?|s)(?![a-z]))"
 _HALF = r"(?:[ -]and[ -]a[ -]half)"
-_AMOUNT = (
-    rf"(?:(?P<n>{NUMBER}){_HALF}?[ -]?|(?P<part>half an? |an? half[ -])|an? (?:full )?)"
-    rf"(?P<unit>{UNIT}){_HALF}?"
-)
-_PLAIN_AMOUNT = re.sub(r"\?P<\w+>", "?:", _AMOUNT)
+_HOW_MANY = rf"(?:(?P<n>{NUMBER}){_HALF}?[ -]?|(?P<part>half an? |an? half[ -])|an? (?:full )?)"
+_AMOUNT = rf"{_HOW_MANY}(?P<unit>{UNIT}){_HALF}?"
+_SOME = re.sub(r"\?P<\w+>", "?:", _HOW_MANY)
+_AND_SOME = rf"(?: and | |){_SOME}"
+# Amounts add up only while their units get smaller: "12s and 20s" is two times.
 DURATION = (
-    rf"(?:{CLOCK}|{_PLAIN_AMOUNT}(?:(?: and | |){_PLAIN_AMOUNT}){{0,2}}"
+    rf"(?:{CLOCK}|{_SOME}(?:{_HOURS}{_AND_SOME}(?=[ms]))?(?:{_MINUTES}{_AND_SOME}(?=s))?"
+    rf"{UNIT}{_HALF}?"
     rf"(?:(?:(?<=minute)|(?<=minutes)|(?<=min)|(?<=m)) ?{COUNT})?)"
 )
 SHARE = (
