@@ -4,12 +4,17 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from skimage import data
-from support.films import X264, convert, write_film
+from support.films import X264, convert, scenery, write_film
 from support.music import write_building_track, write_drone, write_free_track, write_track_on
 from support.trailers import sources
 
 from beat_trailer import api
 from beat_trailer.errors import InputError
+from beat_trailer.tools.looks.looks import Looks
+from beat_trailer.tools.looks.qualities import has_text
+from beat_trailer.tools.media.probe import probe_film
+from beat_trailer.tools.planning.credits import find_credits
+from beat_trailer.tools.survey.survey import survey_film
 
 FILTERS = {
     "dark": "lutyuv=y=16+(val-16)*0.12:u=128+(val-128)*0.12:v=128+(val-128)*0.12",
@@ -57,6 +62,34 @@ def test_credits_at_both_ends_and_a_scene_after_them(sample_film, sample_track, 
     result = sensible(film, sample_track, tmp_path)
     assert result.version.analysis.credits_frame / 24 == pytest.approx(44, abs=1)
     assert all(span.start_s >= 8 and span.end_s <= 0.75 * 44 for span in sources(result))
+
+
+def test_burnt_in_subtitles_are_not_credits(sample_film, cache, tmp_path):
+    caption = Image.new("RGBA", (320, 136))
+    ImageDraw.Draw(caption).text(
+        (160, 132),
+        "I never said that we would\ncome back here again.",
+        font=ImageFont.load_default(13),
+        anchor="md",
+        align="center",
+        stroke_width=1,
+        stroke_fill="black",
+    )
+    caption.save(tmp_path / "caption.png")
+    inputs = "-t", 32, "-i", sample_film, "-i", tmp_path / "caption.png"
+    burn = "-filter_complex", "overlay=enable='gt(t,22)'"
+    film = probe_film(convert(*inputs, *burn, *X264, tmp_path / "film.mp4"))
+    survey, looks = survey_film(film, cache), Looks(cache)
+    assert has_text(looks, looks.stills(survey, [50, 56, 62])).all()
+    assert find_credits(survey, film.rate, looks) == survey.facts.frames
+
+
+def test_shots_shorter_than_a_beat_are_named_as_the_cause(tmp_path):
+    frames = np.concatenate([scenery(seed, 14, (96, 54)) for seed in range(50)])
+    write_track_on(tmp_path / "slow.wav", np.arange(0, 30, 0.75), 32)
+    with pytest.raises(InputError, match="shots last a beat of the music"):
+        film = write_film(tmp_path / "film.mp4", frames)
+        api.make(film, tmp_path / "slow.wav", tmp_path / "t.mp4", length_s=10, title="T", bpm=80)
 
 
 @pytest.mark.parametrize(

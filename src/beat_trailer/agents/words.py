@@ -13,6 +13,7 @@ from beat_trailer.messages.dialogue import SpokenLine
 from beat_trailer.messages.models import Taglines
 from beat_trailer.messages.plan import Words
 from beat_trailer.messages.run import Draft
+from beat_trailer.progress import note
 from beat_trailer.tools.dialogue.choose import choose_lines
 from beat_trailer.tools.dialogue.script import find_lines
 from beat_trailer.tools.media.probe import probe_sound
@@ -45,6 +46,8 @@ def find_words(
         rest = [x for x in allowed if x not in lines and x.text.rstrip(".!") not in cards]
         unheard = [line for line in rest if not line.is_among(controls.seen)]
         lines = _fill_lines(lines, unheard or rest, controls.length_s, models)
+    if controls.dialogue and not earlier and not lines and material.survey.facts.speech:
+        note("The trailer has no lines: none of the film's that may be used is whole and clear.")
 
     count = int(np.searchsorted(TAGLINES_FROM_S, controls.length_s, "right"))
     if controls.taglines is not None or not count:

@@ -1,4 +1,4 @@
-"""Array types, and the two normalisations that scores share."""
+"""Array types, and the small operations that every part shares."""
 
 import math
 
@@ -15,6 +15,11 @@ def standardised(values: Floats, limit: float = 2.5) -> Floats:
     centred = np.subtract(values, values.mean(), dtype=np.float32)
     spread = math.sqrt(np.vdot(centred, centred) / centred.size)
     return np.clip(centred / (spread + 1e-9), -limit, limit)
+
+
+def runs(flags: Flags) -> Ints:
+    """The first and end index of each run of true values, a row each."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Flags
+from beat_trailer.aligner.arrays import Flags, runs
 from beat_trailer.aligner.bar_dp import NO_CANDIDATE, bar_dp
 from beat_trailer.errors import InputError
 from beat_trailer.messages.plan import Choice, Plan, Selection
@@ -24,7 +24,7 @@ from beat_trailer.tools.planning.scoring import (
     take_similarity,
 )
 from beat_trailer.tools.planning.spans import one_a_bar
-from beat_trailer.tools.planning.takes import make_takes, runs
+from beat_trailer.tools.planning.takes import make_takes
 
 TAKE_S = 4.5
 
@@ -52,9 +52,20 @@ def align(material: Material, plan: Plan) -> Selection:
                 return Selection(
                     scorer=scorer_name(material), choices=choices, notes=list(attempt.notes)
                 )
-    raise InputError(
-        f"Only {plan.rate.seconds(usable.sum()):.0f} s of the film may be shown, too little for "
-        f"a {plan.rate.seconds(plan.frames):.0f} s trailer; ask for a shorter one, or exclude less."
+    raise InputError(_why_not(plan, usable))
+
+
+def _why_not(plan: Plan, usable: Flags) -> str:
+    seconds, lengths = plan.rate.seconds, np.diff(runs(usable)).ravel()
+    beat = max(step.frames for step in plan.steps)
+    if lengths[lengths >= beat].sum() < plan.frames <= usable.sum():
+        return (
+            f"Too few of the film's shots last a beat of the music ({seconds(beat):.1f} s); "
+            "give faster music, or double its tempo with --bpm."
+        )
+    return (
+        f"Only {seconds(usable.sum()):.0f} s of the film may be shown, too little for "
+        f"a {seconds(plan.frames):.0f} s trailer; ask for a shorter one, or exclude less."
     )
 
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 from beat_trailer.errors import InputError
+from beat_trailer.progress import note
 
 if TYPE_CHECKING:
     import torch
@@ -42,6 +44,11 @@ def choose_device() -> Device:
 
     present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
     name = wanted_device()
+    if present["cuda"] and name in ("auto", "cuda") and (fault := _cuda_fault()):
+        if name == "cuda":
+            raise InputError(f"The GPU cannot run this PyTorch ({fault}); set the device to cpu.")
+        note(f"The GPU cannot run this PyTorch ({fault}), so the processor runs the models.")
+        present["cuda"] = False
     if name == "auto":
         name = next(name for name, there in present.items() if there)
     if not present[name]:
@@ -52,3 +59,15 @@ def choose_device() -> Device:
     else:
         native = name == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return Device(name, torch.bfloat16 if native else torch.float32)
+
+
+@cache
+def _cuda_fault() -> str | None:
+    """A card that is too old for the build counts as available, until it is given work."""
+    import torch
+
+    try:
+        torch.ones(1, device="cuda").sum().item()
+    except RuntimeError as error:
+        return str(error).partition("\n")[0].partition(". ")[0]
+    return None

@@ -1,6 +1,7 @@
 """Pretrained models, downloaded once and from then on read with no network."""
 
 from pathlib import Path
+from typing import Any
 
 from beat_trailer.errors import ModelError
 from beat_trailer.progress import stage
@@ -19,6 +20,16 @@ def downloaded_folder(repo_id: str) -> Path | None:
     except OSError:
         return None
     return folder if any(folder.rglob("*.safetensors")) else None
+
+
+def pretrained(architecture: Any, repo_id: str, **options: Any) -> Any:
+    """One of the classes of `transformers`, with its weights."""
+    from transformers.utils import logging
+
+    # One tower of a model would otherwise list every weight of the other as unexpected.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    return architecture.from_pretrained(model_folder(repo_id), **options).eval()
 
 
 def model_folder(repo_id: str) -> Path:

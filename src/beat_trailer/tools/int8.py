@@ -27,12 +27,14 @@ class _Int8Linear(nn.Module):
         super().__init__()
         weight, scale = _rounded(layer.weight.detach())
         self.weight, self.scale = weight.t(), scale.t()
-        self.bias = torch.zeros(1) if layer.bias is None else layer.bias.detach()
+        self.bias = torch.zeros(1) if layer.bias is None else layer.bias.detach().clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
         tokens, scale = _rounded(inputs.flatten(0, -2))
-        product = torch._int_mm(tokens, self.weight).float().mul_(scale)
-        return torch.addcmul(self.bias, product, self.scale).unflatten(0, inputs.shape[:-1])
+        whole = torch._int_mm(tokens, self.weight)
+        # All in one buffer, since fresh memory costs more than this arithmetic.
+        out = whole.view(torch.float32).copy_(whole).mul_(scale)
+        return torch.addcmul(self.bias, out, self.scale, out=out).unflatten(0, inputs.shape[:-1])
 
 
 def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.films import X264, convert, read_numbers, write_film, write_numbered_film
 
-from beat_trailer.tools.media.picture import film_frames, to_display, to_rgb
+from beat_trailer.tools.media.picture import film_frames, only_frames, to_display, to_rgb
 from beat_trailer.tools.media.probe import probe_film
 from beat_trailer.tools.media.process import run
 
@@ -88,3 +88,9 @@ def test_an_untagged_film_takes_the_matrix_of_its_size(tmp_path, size, matrix):
     shown = rgb(to_display(film_frames(film), film, 80, 44), 80, 44)
     assert film.matrix == matrix
     assert np.abs(shown[1, 20, 10::20] - COLOURS).max() <= 4
+
+
+@pytest.mark.parametrize("numbers", [[7], [n for n in range(240) if n % 3]])
+def test_any_number_of_frames_can_be_picked(tmp_path, numbers):
+    film = probe_film(write_numbered_film(tmp_path / "a.mp4", 240))
+    assert read_numbers(only_frames(film_frames(film), numbers)) == numbers

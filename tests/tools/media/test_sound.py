@@ -82,3 +82,12 @@ def test_cover_art_is_not_a_picture(tmp_path):
     assert click_times(read_sound(probe_sound(path))) == pytest.approx([0.5], abs=0.002)
     with pytest.raises(InputError, match="has no picture"):
         probe_film(path)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mkv", "ac3"), ("a.mov", "pcm_s16le")])
+def test_the_voice_of_stereo_on_a_surround_bus_is_the_mix(tmp_path, name, codec):
+    mix = np.zeros((96_000, 6), np.float32)
+    mix[:, 0] = mix[:, 1] = clicks([0.5], 2) + 0.01 * np.sin(np.arange(96_000) / 20)
+    sound = probe_film(film_with(tmp_path / name, mix, (*X264, "-c:a", codec))).sound
+    assert sound.centre is None
+    assert click_times(read_voice(sound)) == pytest.approx([0.5], abs=0.002)

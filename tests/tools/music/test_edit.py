@@ -168,3 +168,10 @@ def test_real_tracks_open_audibly_and_end_on_a_loud_hit(media, cache, name):
         assert len(edit.parts) <= 4
         assert level_db(source_spans_s(edit)[0, 0]) > -25
         assert level_db(source_hit_s(edit)) > -12
+
+
+def test_a_long_faint_build_counts_towards_the_length(tracks, monkeypatch):
+    music = tracks["building"]
+    faint = np.where(np.arange(len(music.intensity_db)) < 0.8 * len(music.intensity_db), -26, 0)
+    monkeypatch.setitem(vars(music), "intensity_db", faint)
+    assert longest_edit_s(music) > 0.65 * music.audible.length_s

@@ -74,7 +74,7 @@ def test_a_stopped_survey_continues_and_equals_one_pass(path, cache, tmp_path, m
     whole = survey_film(film, cache)
     decode, decoded = stretches._decode, []
     monkeypatch.setattr(stretches, "STRETCH_S", 2)
-    monkeypatch.setattr(stretches, "_cores", lambda: 1)
+    monkeypatch.setattr(stretches, "cores", lambda: 1)
     monkeypatch.setattr(stretches, "_decode", lambda *a: (decoded.append(a[1]), decode(*a)))
 
     def interrupt(event):
@@ -97,7 +97,7 @@ def test_with_an_nvidia_driver_the_shots_are_the_same_and_a_note_says_what_decod
 ):
     whole, events = survey_film(probe_film(path), cache), []
     monkeypatch.setattr(stretches, "STRETCH_S", 2)
-    monkeypatch.setattr(stretches, "_cores", lambda: 4)
+    monkeypatch.setattr(stretches, "cores", lambda: 4)
     monkeypatch.setattr(nvdec, "which", lambda name: name)
     with listening(events.append):
         assert survey_film(probe_film(path), Cache(tmp_path)).facts.shots == whole.facts.shots

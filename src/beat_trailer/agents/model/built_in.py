@@ -14,11 +14,10 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from PIL import Image
 from transformers import SmolVLMForConditionalGeneration, SmolVLMProcessor
-from transformers.utils import logging
 
 from beat_trailer.settings import BUILT_IN_REPO
 from beat_trailer.tools.device import Device, choose_device
-from beat_trailer.tools.hub import model_folder
+from beat_trailer.tools.hub import model_folder, pretrained
 from beat_trailer.tools.int8 import speed_up
 
 MAX_TOKENS = 256
@@ -124,13 +123,10 @@ def _loaded(device: Device) -> tuple[Any, Any]:
 
 
 def _load(device: Device, dtype: torch.dtype) -> tuple[Any, Any]:
-    folder = model_folder(BUILT_IN_REPO)
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    model: Any = SmolVLMForConditionalGeneration.from_pretrained(folder, dtype=dtype)
+    model = pretrained(SmolVLMForConditionalGeneration, BUILT_IN_REPO, dtype=dtype)
     # Converting the language model too would take longer than the one pass that it usually makes.
     speed_up(model.model.vision_model.encoder, device)
-    return model.to(device.name).eval(), SmolVLMProcessor.from_pretrained(folder)
+    return model.to(device.name), SmolVLMProcessor.from_pretrained(model_folder(BUILT_IN_REPO))
 
 
 def _turns(messages: list[BaseMessage]) -> tuple[list[dict[str, Any]], list[Image.Image]]:

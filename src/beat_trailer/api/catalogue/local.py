@@ -13,6 +13,7 @@ from typing import Any
 from beat_trailer.api.catalogue.tasks import ATTEMPTS, Task
 from beat_trailer.api.catalogue.work import carry_out
 from beat_trailer.messages.batch import Outcome
+from beat_trailer.tools.side_by_side import cores
 
 GRACE_S = 10
 
@@ -21,7 +22,7 @@ def run_locally(tasks: list[Task], workers: int) -> Generator[Outcome, None, Non
     """Outcomes as they come. Closing the generator stops the workers."""
     # A forked process could not use CUDA.
     context = multiprocessing.get_context("spawn")
-    threads = max((os.cpu_count() or 1) // workers, 1) if workers > 1 else None
+    threads = max(cores() // workers, 1) if workers > 1 else None
     waiting, attempts = deque(tasks), Counter[int]()
     processes: dict[Any, Any] = {}
     busy: dict[Any, Task] = {}

@@ -13,7 +13,6 @@ from beat_trailer.tools.cards.layout import Design, Size
 from beat_trailer.tools.cards.styles import CAPTION, Colour, Lettering, style_named
 from beat_trailer.tools.cards.typeset import Block, fit
 
-SAFE = 0.9
 MEASURE = 0.82
 """Lines stop short of the safe area, which their flourishes and rules may then use."""
 SCRIM = 0.45

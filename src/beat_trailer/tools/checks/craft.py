@@ -12,12 +12,12 @@ from beat_trailer.messages.cut import Cut, FilmSound, Placed
 from beat_trailer.messages.plan import Plan
 from beat_trailer.messages.render import MAX_TRUE_PEAK_DB, TARGET_LUFS, Loudness, LoudnessPreset
 from beat_trailer.tools.checks import Fault, Verdict
+from beat_trailer.tools.music.endings import TAIL_S
 from beat_trailer.tools.planning.grid import shortest_clip
 from beat_trailer.tools.planning.guard import speech_frames, usable_frames
 from beat_trailer.tools.planning.material import Material
 from beat_trailer.tools.planning.word_slots import reading_s
 
-TITLE_S = (2.0, 4.0)
 CLEAR_SPEECH_LU = 8.0
 PAUSE_DB = 4.0
 SPLICE_SAMPLES = SAMPLE_RATE // 200
@@ -90,7 +90,7 @@ def check_timing(material: Material, plan: Plan, cut: Cut) -> Iterator[Verdict]:
     title = cut.acts[-1].at_frame
     held_s = cut.rate.seconds(cut.frames - title)
     faults = [Fault(title, "the ending is too short or long")] * (
-        not TITLE_S[0] - frame_s <= held_s <= TITLE_S[1] + frame_s
+        not TAIL_S[0] - frame_s <= held_s <= TAIL_S[1] + frame_s
     )
     yield Verdict("the title rides the last hit", f"{held_s:.1f} s of decay", faults)
 

@@ -11,7 +11,7 @@ from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.cut import Clip, Cut
 from beat_trailer.messages.render import RenderOptions
 from beat_trailer.store.vectors import Vectors, cached_vectors
-from beat_trailer.tools.media.picture import film_frames, to_rgb
+from beat_trailer.tools.media.picture import film_frames, only_frames, to_rgb
 from beat_trailer.tools.media.probe import probe_film
 from beat_trailer.tools.media.process import run
 from beat_trailer.tools.planning.material import Material
@@ -63,9 +63,9 @@ def watch_clips(material: Material, cut: Cut, video: Path, options: RenderOption
 
     def images(indices: list[int]) -> list[Image.Image]:
         first = moments[indices[0]]
-        picked = "+".join(f"eq(n,{moments[index] - first})" for index in indices)
-        stream = film_frames(render, first, moments[indices[-1]] - first + 1).filter(
-            "select", picked
+        stream = only_frames(
+            film_frames(render, first, moments[indices[-1]] - first + 1),
+            [moments[index] - first for index in indices],
         )
         raw = run(
             to_rgb(stream, render, SIDE, SIDE).output(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import runs
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import SAMPLE_RATE, Span, clock
 from beat_trailer.messages.controls import ClipEdit, Controls, Pin
@@ -12,7 +13,6 @@ from beat_trailer.messages.plan import Choice, Plan
 from beat_trailer.messages.run import Draft
 from beat_trailer.tools.planning.guard import find_exclusions, in_shot, spoiler_frame, usable_frames
 from beat_trailer.tools.planning.material import Material
-from beat_trailer.tools.planning.takes import runs
 
 BAN_REACH_S = 20.0
 """A dropped clip takes its shot with it, but not the whole of a long take."""

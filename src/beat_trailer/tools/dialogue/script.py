@@ -16,9 +16,9 @@ from beat_trailer.tools.dialogue.listen import MODEL, listen, pieces_of
 from beat_trailer.tools.dialogue.passages import Run, extent, pick_passages
 from beat_trailer.tools.dialogue.phrases import REACH, STEPS, Voice
 from beat_trailer.tools.dialogue.sentences import Cue, sentences
-from beat_trailer.tools.dialogue.stem import survey_stem
 from beat_trailer.tools.dialogue.subtitles import read_subtitles
 from beat_trailer.tools.dialogue.timing import shift_into_step
+from beat_trailer.tools.survey.listen import heard, loudness_by_frame
 from beat_trailer.tools.survey.survey import Survey
 
 VERSION = 3
@@ -39,7 +39,8 @@ def find_lines(
     """Whole lines that end before `until_s`. A stem takes the place of the film's sound."""
     sound, speech, loudness_db = stem or film.sound, survey.facts.speech, survey.loudness_db
     if stem:
-        speech, loudness_db = survey_stem(stem, film.rate, len(loudness_db), cache)
+        power, speech = heard(stem, cache)
+        loudness_db = loudness_by_frame(power, film.rate, len(loudness_db))
     if sound is None:
         return Script(lines=[], how="There are no lines, because the film has no sound.")
     # In a film with more talk than is read, none of the budget goes to what may not be used.
@@ -60,7 +61,7 @@ def find_lines(
         source = f"the subtitles in {Path(subtitles or film.path).name}"
         shift_s = shift_into_step(cues, speech) if cues else None
         if shift_s is None:
-            script = _heard(sound, speech, for_whisper)
+            script = _transcribed(sound, speech, for_whisper)
             notes = [f"Whisper was used, as {source} do not match the speech."] if cues else []
         else:
             cues = [replace(c, start_s=c.start_s + shift_s, end_s=c.end_s + shift_s) for c in cues]
@@ -71,7 +72,7 @@ def find_lines(
         (folder / "script.json").write_text(script.model_dump_json(), encoding="utf-8")
 
     # The passages stand for `until_s`, so that a new limit is free unless it changes them.
-    track = (cache.digest(sound.path), sound.stream, sound.start_s)
+    track = (cache.digest(sound.path), sound.stream, sound.start_s, sound.centre)
     name = Path(subtitles or film.path).name
     key = (VERSION, MODEL, survey.key, track, for_whisper, for_subtitles, given, name)
     stored = (cache.entry("script", key, build) / "script.json").read_text(encoding="utf-8")
@@ -82,7 +83,7 @@ def find_lines(
     return script.model_copy(update={"lines": lines})
 
 
-def _heard(sound: Sound, speech: list[Span], passages: list[Run]) -> Script:
+def _transcribed(sound: Sound, speech: list[Span], passages: list[Run]) -> Script:
     voices = _voices(sound, speech, passages)
     pieces = [
         piece

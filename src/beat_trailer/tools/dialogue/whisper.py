@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration
-from transformers.utils import logging
 
 from beat_trailer.tools.device import choose_device
 from beat_trailer.tools.dialogue.phrases import RATE
-from beat_trailer.tools.hub import model_folder
+from beat_trailer.tools.hub import model_folder, pretrained
 from beat_trailer.tools.int8 import speed_up
 from beat_trailer.tools.media.sound import Samples
 
@@ -31,8 +30,7 @@ class Token:
 class Whisper:
     def __init__(self, repo_id: str) -> None:
         folder, self.device = model_folder(repo_id), choose_device()
-        logging.disable_progress_bar()
-        model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=self.device.dtype)
+        model = pretrained(WhisperForConditionalGeneration, repo_id, dtype=self.device.dtype)
         self.model: Any = model.to(self.device.name)
         self.precision = speed_up(self.model, self.device)
         self.features = WhisperFeatureExtractor.from_pretrained(folder)

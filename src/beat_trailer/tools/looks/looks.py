@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +11,7 @@ from beat_trailer.aligner.arrays import Floats, unit
 from beat_trailer.progress import stage
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.vectors import Vectors, cached_vectors
+from beat_trailer.tools.batches import in_batches
 from beat_trailer.tools.device import choose_device
 from beat_trailer.tools.looks.bank import shipped_vectors
 from beat_trailer.tools.looks.siglip import Siglip
@@ -42,12 +42,10 @@ class Looks:
 
         def compute(missing: list[int]) -> Iterator[Vectors]:
             with stage("Looking at pictures") as advance:
-                # On a CPU a small batch stays in the processor's cache, and is the faster.
-                size = 2 if choose_device().name == "cpu" else 64
-                images = iter(read(missing))
-                for start in range(0, len(missing), size):
-                    yield from unit(self.encoder.embed_images(list(islice(images, size))))
-                    advance((start + size) / len(missing))
+                rows = in_batches(self.encoder.embed_images, read(missing), choose_device().name)
+                for done, row in enumerate(rows, 1):
+                    yield unit(row)
+                    advance(done / len(missing))
 
         return cached_vectors(self.cache, [f"{self.encoder.name}:{key}" for key in keys], compute)
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.tools.device import Device, choose_device
-from beat_trailer.tools.hub import model_folder
+from beat_trailer.tools.hub import model_folder, pretrained
 
 MODEL = "google/siglip2-base-patch16-224"
 SIDE = 224
@@ -45,9 +45,13 @@ def _picture_tower(device: Device) -> Any:
 
     from beat_trailer.tools.int8 import speed_up
 
-    tower = _load(SiglipVisionModel, dtype=device.dtype).to(device.name)
+    # It was trained with GELU's tanh form, which is within 0.0005 of this and far slower on a CPU.
+    tower = pretrained(SiglipVisionModel, MODEL, dtype=device.dtype, hidden_act="gelu")
     speed_up(tower.encoder, device)
-    return tower
+    # While any weight lies in the mapped file, so do the fp32 layers that int8 has replaced.
+    for weight in tower.parameters():
+        weight.data = weight.data.clone()
+    return tower.to(device.name)
 
 
 @cache
@@ -58,13 +62,4 @@ def _text_tower() -> tuple[Any, Any]:
     tokenizer = Tokenizer.from_file(str(model_folder(MODEL) / "tokenizer.json"))
     tokenizer.enable_padding(length=TOKENS)
     tokenizer.enable_truncation(TOKENS)
-    return tokenizer, _load(SiglipTextModel)
-
-
-def _load(tower: Any, **options: Any) -> Any:
-    from transformers.utils import logging
-
-    # Each tower would otherwise list every weight of the other as unexpected.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    return tower.from_pretrained(model_folder(MODEL), **options).eval()
+    return tokenizer, pretrained(SiglipTextModel, MODEL)

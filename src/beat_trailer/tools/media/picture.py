@@ -37,6 +37,18 @@ def film_frames(
     )
 
 
+def only_frames(frames: Stream, numbers: list[int]) -> Stream:
+    """Those with these numbers, which are in order."""
+
+    def test(among: list[int]) -> str:
+        # A search by halves, because FFmpeg refuses a sum of more than 100 terms.
+        if not (half := len(among) // 2):
+            return f"eq(n,{among[0]})"
+        return f"if(lt(n,{among[half]}),{test(among[:half])},{test(among[half:])})"
+
+    return frames.filter("select", test(numbers))
+
+
 def to_display(frames: Stream, film: Film, width: int, height: int, box: Box = WHOLE) -> Stream:
     """`box` of each frame at this even size, in square pixels and SDR BT.709 yuv420p."""
     if box != WHOLE:

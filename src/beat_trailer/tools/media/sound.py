@@ -110,6 +110,12 @@ def _output(stream: Stream, channels: int) -> Stream:
 
 
 def _read(stream: Stream, samples: int | None, channels: int) -> Samples:
-    raw = b"" if samples == 0 else run(_output(stream, channels))
-    array = np.frombuffer(raw, np.float32).reshape(-1, channels)
-    return np.pad(array, ((0, max((samples or 0) - len(array), 0)), (0, 0)))
+    if samples is None:
+        raw = run(_output(stream, channels))
+        return np.frombuffer(raw, np.float32).reshape(-1, channels).copy()
+    array = np.zeros((samples, channels), np.float32)
+    if samples:
+        with running(_output(stream, channels)) as output:
+            output.readinto(array.data)  # type: ignore[attr-defined]
+            output.read()
+    return array

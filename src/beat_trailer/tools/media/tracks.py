@@ -1,21 +1,26 @@
 """Which sound track of a file to use, and what is needed to read it."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 import av
+import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Discard, Disposition
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.media import Sound
-from beat_trailer.tools.media.source import last_stamp_s, opened
+from beat_trailer.tools.media.source import first_stamp_s, last_stamp_s, opened
 
 ASIDES = Disposition.comment | Disposition.visual_impaired | Disposition.descriptions
 EVEN_CODECS = {"aac", "aac_latm", "ac3", "eac3", "dts", "mp2", "mp3", "opus"}
 LOOSE_CODECS = {"vorbis", "wmav1", "wmav2", "wmapro"}
+PLACES, PLACE_S = 16, 2.0
+UNUSED = 1e-3
+"""A channel that never passes this share of the loudest one's peak holds nothing."""
 
 
 def choose_track(
@@ -46,6 +51,8 @@ def describe_track(path: str | Path, track: av.AudioStream, start_s: float) -> S
     if "FL" not in names and len(names) in (6, 8):
         # Unlabelled, as in a WAV or an MXF: the usual order is left, right, centre.
         centre = 2
+    if centre is not None and _is_unused(path, track, centre):
+        centre = None
     codec = track.codec_context.codec.canonical_name
     return Sound(
         path=str(Path(path).absolute()),
@@ -57,6 +64,32 @@ def describe_track(path: str | Path, track: av.AudioStream, start_s: float) -> S
         packet_grid_s=_packet_grid_s(path, track) if codec in EVEN_CODECS else None,
         loose_timestamps=codec in LOOSE_CODECS,
     )
+
+
+def _is_unused(path: str | Path, track: av.AudioStream, channel: int) -> bool:
+    """As the centre is when stereo is exported on a surround bus. It is judged on samples."""
+    own = loudest = 0.0
+    for peaks in _sampled_peaks(path, track):
+        own, loudest = max([own, *peaks[channel:][:1]]), max(loudest, peaks.max())
+        if own > UNUSED * max(loudest, 0.1):
+            return False
+    return own < UNUSED * loudest
+
+
+def _sampled_peaks(path: str | Path, track: av.AudioStream) -> Iterator[np.ndarray]:
+    """The peak of each channel, packet by packet, in short stretches all through the track."""
+    with opened(path) as container:
+        for stream in container.streams:
+            stream.discard = Discard.default if stream.index == track.index else Discard.all
+        own = next(each for each in container.streams.audio if each.index == track.index)
+        for at_s in np.linspace(first_stamp_s(track), last_stamp_s(path, track), PLACES, False):
+            planar, left_s = av.AudioResampler("fltp"), PLACE_S
+            with suppress(av.FFmpegError):
+                container.seek(int(at_s * av.time_base))
+                for frame in container.decode(own):
+                    yield from (np.abs(each.to_ndarray()).max(1) for each in planar.resample(frame))
+                    if (left_s := left_s - frame.samples / frame.rate) < 0:
+                        break
 
 
 def _packet_grid_s(path: str | Path, track: av.AudioStream) -> tuple[float, float] | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import Flags, Floats, Ints, unit
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.media import Sound
@@ -16,19 +17,7 @@ from beat_trailer.tools.media.sound import read_sound
 from beat_trailer.tools.music import bars
 from beat_trailer.tools.music.beats import find_beats
 from beat_trailer.tools.music.metre import find_downbeats
-from beat_trailer.tools.music.spectrum import (
-    FPS,
-    HOP,
-    RATE,
-    Flags,
-    Floats,
-    Indices,
-    Spectrum,
-    decibels,
-    means,
-    measure,
-    unit,
-)
+from beat_trailer.tools.music.spectrum import FPS, HOP, RATE, Spectrum, decibels, means, measure
 
 VERSION = 6
 BPM_RANGE = (40, 300)
@@ -56,12 +45,12 @@ class MusicAnalysis:
         return np.array(self.facts.beats_s)
 
     @cached_property
-    def downbeats(self) -> Indices:
+    def downbeats(self) -> Ints:
         """Each bar's first beat, as an index into the beats."""
         return np.searchsorted(self.beats_s, self.facts.downbeats_s)
 
     @cached_property
-    def sections(self) -> Indices:
+    def sections(self) -> Ints:
         """Each bar's section."""
         return np.array([bar.section for bar in self.facts.bars])
 
@@ -71,7 +60,7 @@ class MusicAnalysis:
         return np.diff(self.sections, prepend=-1) > 0
 
     @cached_property
-    def places(self) -> Indices:
+    def places(self) -> Ints:
         """Each bar's place in its phrase, from 0."""
         return bars.places_in_phrase(self.sections)
 

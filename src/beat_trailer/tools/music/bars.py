@@ -5,14 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from beat_trailer.tools.music.spectrum import (
-    Floats,
-    Indices,
-    Spectrum,
-    decibels,
-    means,
-    unit,
-)
+from beat_trailer.aligner.arrays import Floats, Ints, unit
+from beat_trailer.tools.music.spectrum import Spectrum, decibels, means
 
 FEATURES = 32
 LEVEL, TIMBRE, ATTACK, HARMONY = slice(0, 1), slice(4, 12), slice(12, 20), slice(20, 32)
@@ -56,14 +50,14 @@ def intensity_db(features: Floats) -> Floats:
     return LEVEL_UNIT_DB * features[:, LEVEL][:, 0] + lift_db
 
 
-def sustained(values: Floats, sections: Indices) -> Floats:
+def sustained(values: Floats, sections: Ints) -> Floats:
     """Each bar's value blended with its neighbours' in the same section."""
     weights = np.array([1, 2, 4, 2, 1])
     near = sliding_window_view(np.pad(sections, 2, constant_values=-1), 5) == sections[:, None]
     return (sliding_window_view(np.pad(values, 2), 5) * near) @ weights / (near @ weights)
 
 
-def section_starts(features: Floats) -> Indices:
+def section_starts(features: Floats) -> Ints:
     """The bars where the sound changes for good, from 0."""
     import ruptures
 
@@ -78,7 +72,7 @@ def section_starts(features: Floats) -> Indices:
     return np.array([0, *search.predict(pen=3 * usual_step + 1)[:-1]])
 
 
-def places_in_phrase(sections: Indices) -> Indices:
+def places_in_phrase(sections: Ints) -> Ints:
     """Each bar's place in its phrase, counted from its section's start."""
     starts = [0, *(np.flatnonzero(np.diff(sections)) + 1), len(sections)]
     return np.concatenate([np.arange(end - start) % PHRASE_BARS for start, end in pairwise(starts)])

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import find_objects, gaussian_filter1d, label, maximum_filter1d, uniform_filter1d
 
+from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.tools.music.follow import evened, follow
 from beat_trailer.tools.music.spectrum import (
     BANDS_HZ,
     FPS,
     RATE,
-    Flags,
-    Floats,
     Spectrum,
     at_times,
     decibels,

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import irfft, rfft
 
+from beat_trailer.aligner.arrays import Floats, Ints, unit
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.media import Sound
 from beat_trailer.messages.music import Bar, MusicFacts
@@ -16,7 +17,7 @@ from beat_trailer.store.cache import Cache
 from beat_trailer.tools.media.sound import read_sound
 from beat_trailer.tools.music import analysis, bars
 from beat_trailer.tools.music.analysis import MusicAnalysis, analyse_music
-from beat_trailer.tools.music.spectrum import FPS, RATE, Floats, Indices, means, measure, unit
+from beat_trailer.tools.music.spectrum import FPS, RATE, means, measure
 
 VERSION = 1
 BAR_S, SHORTEST_BAR_S = 2.0, 0.5
@@ -55,7 +56,7 @@ def tempogram(onsets: Floats) -> Floats:
     return correlation / (correlation[:, :1] + 1e-12)
 
 
-def change_points(rows: Floats) -> Indices:
+def change_points(rows: Floats) -> Ints:
     """The first row of each stretch. There is one stretch for every `BAR_S`."""
     import ruptures
 
@@ -83,7 +84,7 @@ def _analyse(sound: Sound, audible: Span, folder: Path) -> None:
         )
 
 
-def _facts(tracked: MusicAnalysis, edges_s: Floats, section_starts: Indices) -> MusicFacts:
+def _facts(tracked: MusicAnalysis, edges_s: Floats, section_starts: Ints) -> MusicFacts:
     starts_s, ends_s = edges_s[:-1], edges_s[1:]
     rms = np.sqrt(means(tracked.power, starts_s, ends_s))
     energy = (rms - rms.min()) / (np.ptp(rms) + 1e-12)

@@ -14,7 +14,7 @@ from beat_trailer.progress import stage
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.vectors import Vectors, cached_vectors
 from beat_trailer.tools.device import choose_device
-from beat_trailer.tools.hub import model_folder
+from beat_trailer.tools.hub import model_folder, pretrained
 from beat_trailer.tools.media.sound import Samples, read_sound
 
 CLAP = "laion/clap-htsat-fused"
@@ -57,11 +57,6 @@ def _embed(clip: Samples, model: str) -> Vectors:
 @remembered
 def _load(model: str, device: str) -> tuple[Any, Any]:
     from transformers import ClapAudioModelWithProjection, ClapFeatureExtractor
-    from transformers.utils import logging
 
-    # The audio tower would otherwise list every weight of the text tower as unexpected.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    folder = model_folder(model)
-    tower: Any = ClapAudioModelWithProjection.from_pretrained(folder)
-    return ClapFeatureExtractor.from_pretrained(folder), tower.eval().to(device)
+    tower = pretrained(ClapAudioModelWithProjection, model).to(device)
+    return ClapFeatureExtractor.from_pretrained(model_folder(model)), tower

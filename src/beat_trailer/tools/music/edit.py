@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import Floats, Ints
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import SAMPLE_RATE, Span, clock
 from beat_trailer.messages.music import Beat, MusicEdit, MusicPart
 from beat_trailer.tools.music.analysis import MusicAnalysis
 from beat_trailer.tools.music.endings import TAIL_S, find_endings
 from beat_trailer.tools.music.route import find_route
-from beat_trailer.tools.music.spectrum import Floats, Indices
 
 FULL_CONTRAST_DB = 8
 """Bars this far apart in level get the lowest and the highest energy."""
+LEAST_USED = 0.7
 
 
 def edit_music(music: MusicAnalysis, length_s: float, within: Span | None = None) -> MusicEdit:
@@ -47,14 +48,17 @@ def edit_music(music: MusicAnalysis, length_s: float, within: Span | None = None
 
 
 def longest_edit_s(music: MusicAnalysis, within: Span | None = None) -> float:
-    """The longest trailer, in whole seconds, that needs no repeat and no faint opening or fade."""
+    """The longest trailer, in whole seconds, that needs no repeat and no faint opening or fade.
+
+    Where most of a track is faint, that is its build, and counts.
+    """
     heard = _heard(music, _span(music, within))
     strong = [
         bar
         for bar, level_db in zip(music.facts.bars, music.intensity_db, strict=True)
         if level_db > -20 and heard.start_s - 0.05 <= bar.start_s < heard.end_s
     ]
-    strong_s = sum(bar.length_s for bar in strong)
+    strong_s = max(sum(bar.length_s for bar in strong), LEAST_USED * heard.length_s)
     return float(np.floor(np.clip(strong_s, min(heard.length_s, 10), heard.length_s)))
 
 
@@ -75,7 +79,7 @@ def _heard(music: MusicAnalysis, span: Span) -> Span:
     return Span(start_s=start_s, end_s=max(min(span.end_s, music.audible.end_s), start_s))
 
 
-def _beats(music: MusicAnalysis, played: Indices, at_s: Floats) -> list[Beat]:
+def _beats(music: MusicAnalysis, played: Ints, at_s: Floats) -> list[Beat]:
     source_bars = np.searchsorted(music.downbeats, played, "right") - 1
     in_bar = played - music.downbeats[source_bars]
     new_bar = np.r_[True, in_bar[1:] == 0]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from beat_trailer.aligner.arrays import Flags, Floats, unit
 from beat_trailer.tools.music.analysis import MusicAnalysis
-from beat_trailer.tools.music.spectrum import Flags, Floats, decibels, means, unit
+from beat_trailer.tools.music.spectrum import decibels, means
 
 TAIL_S = (2.0, 4.0)
 """The least and the most time that the title has after the last hit."""

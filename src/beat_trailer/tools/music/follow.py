@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from beat_trailer.tools.music.spectrum import FPS, Floats
+from beat_trailer.aligner.arrays import Floats
+from beat_trailer.tools.music.spectrum import FPS
 
 
 def follow(strength: Floats, periods_s: Floats, tightness: float) -> Floats:

@@ -2,24 +2,22 @@
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import Floats, Ints, unit
 from beat_trailer.tools.music.spectrum import (
     BANDS_HZ,
-    Floats,
-    Indices,
     Spectrum,
     at_times,
     decibels,
     means,
     standard,
-    unit,
 )
 
 ODD_BAR_COST = 9.0
 """In units of one beat's evidence: a shifted downbeat must hold for several bars."""
 
 
-def find_downbeats(spectrum: Spectrum, beats_s: Floats) -> Indices:
-    """Indices into `beats_s`."""
+def find_downbeats(spectrum: Spectrum, beats_s: Floats) -> Ints:
+    """Ints into `beats_s`."""
     evidence = bar_line_evidence(spectrum, beats_s, np.gradient(beats_s))
     # Many tracks open on a downbeat.
     evidence[0] += 2
@@ -80,7 +78,7 @@ def _metre(spectrum: Spectrum, beats_s: Floats, evidence: Floats) -> int:
     return 3 if lead > 0.05 else 4
 
 
-def _bar_lines(evidence: Floats, metre: int) -> Indices:
+def _bar_lines(evidence: Floats, metre: int) -> Ints:
     """The best chain of bars, in which one of another length is allowed at a cost."""
     lengths = np.arange(2, metre + 2)
     costs = np.where(lengths == metre, 0, ODD_BAR_COST)

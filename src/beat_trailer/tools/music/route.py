@@ -5,10 +5,11 @@ Dynamic programming, backwards from every possible last hit at once, one bar a s
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import Flags, Floats, Ints
 from beat_trailer.messages.base import Span
 from beat_trailer.tools.music.analysis import MusicAnalysis
 from beat_trailer.tools.music.endings import TAIL_S, Endings
-from beat_trailer.tools.music.spectrum import Flags, Floats, Indices, decibels, means
+from beat_trailer.tools.music.spectrum import decibels, means
 from beat_trailer.tools.music.splices import splice_costs
 
 ARC = ([0, 0.25, 0.55, 0.75, 1], [1, 0.8, 0.3, 0, 0])
@@ -50,7 +51,7 @@ def find_route(
     phrase_s = min(PHRASE_S, length_s / 5)
     # Cutting straight to the track's own last chord leaves no scrap: it is how cues are shortened.
     unbroken_s = played_s + 0.7 * phrase_s * last_chords
-    steps: list[Indices] = []
+    steps: list[Ints] = []
     best: tuple[float, int, int, int] = (np.inf, 0, 0, 0)
     while np.isfinite(cost).any():
         opening_cost, skipped = openings.best(played_s, room_s)
@@ -80,7 +81,7 @@ def find_route(
     return [*beats, *range(firsts[bar], hits[bar] + 1)][skip:]
 
 
-def _joins(costs: Floats, whole: Flags) -> tuple[Indices, Floats]:
+def _joins(costs: Floats, whole: Flags) -> tuple[Ints, Floats]:
     """For each bar, the bars that may follow it and what that costs."""
     bars = np.arange(len(whole))
     costs = np.where(whole[:, None], costs, np.inf)
@@ -89,7 +90,7 @@ def _joins(costs: Floats, whole: Flags) -> tuple[Indices, Floats]:
     return following, np.take_along_axis(costs, following, axis=1)
 
 
-def _best_hits(music: MusicAnalysis, endings: Endings, span: Span) -> tuple[Indices, Floats]:
+def _best_hits(music: MusicAnalysis, endings: Endings, span: Span) -> tuple[Ints, Floats]:
     """The beat of each bar that would end a trailer best, and its cost."""
     costs = np.where(music.beats_s + TAIL_S[0] <= span.end_s, endings.cost, np.inf)
     firsts = music.downbeats
@@ -113,7 +114,7 @@ class _Arc:
         # Up to a point, a longer trailer can afford more splices for the sake of its build.
         self.weight = 1.5 * np.sqrt(min(self.body_s, 60)) / self.body_s
 
-    def cost(self, bars: Indices, ahead_s: Floats, lengths_s: Floats) -> Floats:
+    def cost(self, bars: Ints, ahead_s: Floats, lengths_s: Floats) -> Floats:
         share = 1 - (ahead_s + lengths_s / 2) / self.body_s
         wanted_db = -self.build_db * np.interp(share, *ARC)
         # The opening, where lines are heard, and the climax matter more than the way between.
@@ -146,7 +147,7 @@ class _Openings:
             + np.maximum(FAINT_DB - level_db, 0) / 4
         )
 
-    def best(self, played_s: Floats, room_s: Floats) -> tuple[Floats, Indices]:
+    def best(self, played_s: Floats, room_s: Floats) -> tuple[Floats, Ints]:
         """For each bar, the least cost of opening in it, and how many beats that skips."""
         tail_s = self.length_s - played_s[:, None] + self.skipped_s
         fits = (tail_s >= TAIL_S[0]) & (tail_s <= room_s[:, None])

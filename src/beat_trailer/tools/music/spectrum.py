@@ -4,13 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 from scipy.fft import rfft, rfftfreq
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-Floats = NDArray[np.floating]
-Indices = NDArray[np.integer]
-Flags = NDArray[np.bool_]
+from beat_trailer.aligner.arrays import Floats, Ints
 
 RATE = 24_000
 HOP = 240
@@ -62,7 +59,7 @@ def measure(samples: Floats) -> Spectrum:
     )
 
 
-def magnitudes(samples: Floats, centres: Indices, size: int, filters: Floats) -> Floats:
+def magnitudes(samples: Floats, centres: Ints, size: int, filters: Floats) -> Floats:
     """The filtered spectra of windows around `centres`, a batch at a time to bound memory."""
     windows = sliding_window_view(np.pad(samples, size // 2), size)
     taper = np.hanning(size).astype(np.float32)
@@ -96,10 +93,6 @@ def decibels(power: Floats) -> Floats:
     return 10 * np.log10(np.maximum(power, 1e-10))
 
 
-def unit(rows: Floats) -> Floats:
-    return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-9)
-
-
 def standard(values: Floats) -> Floats:
     return (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6)
 
@@ -118,7 +111,7 @@ def _in_threes(narrow: Floats) -> Floats:
     return (narrow[:, 0::3] + narrow[:, 1::3] + narrow[:, 2::3]) / 3
 
 
-def _frames(times_s: Floats, last: int) -> Indices:
+def _frames(times_s: Floats, last: int) -> Ints:
     return np.clip(np.rint(times_s * FPS).astype(int), 0, last)
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import Floats
 from beat_trailer.tools.music.analysis import MusicAnalysis
 from beat_trailer.tools.music.bars import ATTACK, HARMONY, TIMBRE
-from beat_trailer.tools.music.spectrum import Floats
 
 ANY_SPLICE = 0.9
 """What even a perfect splice costs, so that there are few."""

@@ -4,8 +4,9 @@ import numpy as np
 from scipy.fft import next_fast_len, rfft
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
+from beat_trailer.aligner.arrays import Floats
 from beat_trailer.tools.music.metre import bar_line_evidence
-from beat_trailer.tools.music.spectrum import BANDS_HZ, FPS, Floats, Spectrum, onset_curve
+from beat_trailer.tools.music.spectrum import BANDS_HZ, FPS, Spectrum, onset_curve
 
 HARMONICS = np.array([1, 2, 3, 4, 6, 8])
 PHASES = 96

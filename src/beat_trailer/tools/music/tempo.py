@@ -7,7 +7,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import irfft, rfft
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from beat_trailer.tools.music.spectrum import FPS, Floats, Indices
+from beat_trailer.aligner.arrays import Floats, Ints
+from beat_trailer.tools.music.spectrum import FPS
 
 BPMS = np.geomspace(56, 210, 240)
 WINDOW = 10 * FPS
@@ -66,7 +67,7 @@ def _regularity(power: Floats) -> Floats:
     return 0.5 + 0.5 * np.minimum(2 * swing / (swing.max(axis=1, keepdims=True) + 1e-9), 1)
 
 
-def _steadiest_path(scores: Floats) -> Indices:
+def _steadiest_path(scores: Floats) -> Ints:
     """Viterbi. Drifting is cheap; a jump must pay for itself over several bars."""
     scores = scores / (scores.max(axis=1).mean() + 1e-9)
     octaves = np.abs(np.log2(BPMS[:, None] / BPMS))

@@ -14,6 +14,8 @@ LONGEST_STRIDE_S = 30
 AFTER_CREDITS_STRIDES = 10
 """How much of a scene after the credits is looked past."""
 AMID_CREDITS_STRIDES = 4
+ABOVE_SUBTITLES = 0.7
+"""Only this much of a frame is read, or burnt-in subtitles would pass for credits."""
 
 
 def find_credits(survey: Survey, rate: Rate, looks: Looks) -> int:
@@ -22,7 +24,10 @@ def find_credits(survey: Survey, rate: Rate, looks: Looks) -> int:
     stills = np.flatnonzero(lit[survey.stills.frames])
 
     def is_text(position: int) -> bool:
-        return bool(has_text(looks, looks.stills(survey, [int(stills[position])]))[0])
+        image = survey.stills.image(still := int(stills[position]))
+        upper = image.crop((0, 0, image.width, round(ABOVE_SUBTITLES * image.height)))
+        features = looks.pictures([f"{survey.key}:{still}:{ABOVE_SUBTITLES}"], lambda _: [upper])
+        return bool(has_text(looks, features)[0])
 
     per_second = len(survey.stills) / rate.seconds(survey.facts.frames)
     stride = int(np.clip(len(stills) / STRIDES, 1, LONGEST_STRIDE_S * per_second))

@@ -98,8 +98,9 @@ def _may_show(material: Material, samples: Samples, subject: str) -> Flags:
     """A close-up hardly shows the snow behind it. So in a scene that clearly has the subject,
     a hint is enough, and so is lying between two hints."""
     lead = subject_lead(material.looks, samples.features, subject)
-    apart = np.abs(samples.frame[:, None] - samples.frame[lead > CLEARLY_SEEN])
-    in_scene = (apart < material.rate.frame(SCENE_S)).any(axis=1)
+    seen_at, reach = samples.frame[lead > CLEARLY_SEEN], material.rate.frame(SCENE_S)
+    before, through = np.searchsorted(seen_at, [samples.frame - reach, samples.frame + reach])
+    in_scene = through > before
     hinted = np.pad(lead > np.where(in_scene, NOT_RULED_OUT, PERHAPS_SEEN), 1)
     return hinted[1:-1] | in_scene & hinted[:-2] & hinted[2:]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Flags, Floats, Ints
+from beat_trailer.aligner.arrays import Flags, Floats, Ints, runs
 from beat_trailer.messages.plan import Choice
 from beat_trailer.tools.looks.samples import Samples
 from beat_trailer.tools.planning.grid import shortest_clip
@@ -29,11 +29,6 @@ class Takes:
     def mean(self, per_frame: np.ndarray) -> Floats:
         total = np.r_[0, np.cumsum(per_frame, dtype=float)]
         return (total[self.end] - total[self.first]) / (self.end - self.first)
-
-
-def runs(flags: Flags) -> Ints:
-    """The first and end index of each run of true values, a row each."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def make_takes(

@@ -20,6 +20,8 @@ from beat_trailer.tools.render.sources import past_the_end
 from beat_trailer.tools.render.stretches import Overlay, Stretch, Take
 
 VERSION = 1
+DECODER_THREADS = 3
+"""Each holds whole frames, and on a large machine FFmpeg would start sixteen."""
 
 # x264's output depends on its thread count, so that is fixed; the stretches run side by side.
 _X264 = {"vcodec": "libx264", "threads": 2, "x264-params": "stitchable=1:chromaloc=0"}
@@ -90,10 +92,9 @@ class Painter:
             picture = picture.overlay(self._still(overlay), eof_action="pass")
         return picture.filter("sidedata", "delete").filter("setparams", field_mode="prog", **BT709)
 
-    def _take(self, take: Take, **decoding: int) -> Stream:
-        frames = film_frames(
-            self.film, take.source_frame, math.ceil(take.frames * take.speed - 1e-6), **decoding
-        )
+    def _take(self, take: Take, threads: int = DECODER_THREADS) -> Stream:
+        count = math.ceil(take.frames * take.speed - 1e-6)
+        frames = film_frames(self.film, take.source_frame, count, threads=threads)
         if take.speed < 1:
             frames = frames.filter("tpad", stop=1, stop_mode="clone").filter("settb", "AVTB")
             frames = frames.setpts(f"PTS/{take.speed}").filter(

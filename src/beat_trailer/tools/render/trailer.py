@@ -1,9 +1,6 @@
 """Rendering a cut: the stretches and the mix side by side, then one join."""
 
-import os
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -11,6 +8,7 @@ import ffmpeg
 
 from beat_trailer.messages.base import Rate
 from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.media import Film
 from beat_trailer.messages.render import (
     DEFAULT_OPTIONS,
     MAX_TRUE_PEAK_DB,
@@ -30,10 +28,10 @@ from beat_trailer.tools.render.master import encoded_mix
 from beat_trailer.tools.render.picture import Painter
 from beat_trailer.tools.render.sources import open_sources
 from beat_trailer.tools.render.stretches import Overlay, stretches_of
+from beat_trailer.tools.side_by_side import cores, side_by_side
 
 MAX_WORKERS = 6
-PIXELS_IN_FLIGHT = 6 * 1920 * 1080
-"""Each worker holds a decoder's frames, so a 4K film is rendered a stretch at a time."""
+HD_PIXELS = 1920 * 1080
 
 
 def render_trailer(
@@ -48,31 +46,26 @@ def render_trailer(
         painter = Painter(
             cut, sources.film, size, options, Cache(Path(scratch)) if prores else cache
         )
-        pool = ThreadPoolExecutor(
-            min(
-                (os.cpu_count() or 1) + 1,
-                MAX_WORKERS,
-                max(PIXELS_IN_FLIGHT // (sources.film.width * sources.film.height), 1),
-            )
-        )
-        try:
-            mixing = pool.submit(
-                copy_context().run, encoded_mix, cut, sources, options.loudness, cache, prores
-            )
+        with side_by_side(_workers(sources.film)) as submit:
+            mixing = submit(encoded_mix, cut, sources, options.loudness, cache, prores)
             stretches = stretches_of(cut, _overlays(cut, size, options, cache))
-            jobs = [pool.submit(copy_context().run, painter.encode, s) for s in stretches]
+            jobs = [submit(painter.encode, stretch) for stretch in stretches]
             files, ends = [], list(accumulate(stretch.frames for stretch in stretches))
             for job, end in zip(jobs, ends, strict=True):
                 files.append(job.result())
                 report(end / cut.frames)
             sound, loudness = mixing.result()
-        finally:
-            pool.shutdown(cancel_futures=True)
         playlist = Path(scratch) / "stretches.txt"
         playlist.write_text(_playlist(files, ends, cut.rate), encoding="utf-8")
         _join(playlist, sound, output, cut.rate, options)
     _note_any_miss(loudness, options)
     return loudness
+
+
+def _workers(film: Film) -> int:
+    """Each holds a decoder's frames, so a 4K film gets one for every four cores."""
+    fitting = max(cores(), MAX_WORKERS) * HD_PIXELS // (film.width * film.height)
+    return min(cores() + 1, MAX_WORKERS, max(fitting, 1))
 
 
 def _overlays(cut: Cut, size: Size, options: RenderOptions, cache: Cache) -> list[Overlay]:

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from beat_trailer.aligner.arrays import runs
 from beat_trailer.tools.survey.cuts import Footage
 
 BLANK_CONTRAST = 1.5
@@ -31,8 +32,7 @@ def find_fades(footage: Footage, cuts: list[int]) -> Iterator[Transition]:
     """Each run of blank frames inside a shot, with the ramps of contrast down to it and up."""
     contrast = footage.contrast
     for start, end in pairwise([0, *cuts, len(contrast)]):
-        blank = np.concatenate([[False], contrast[start:end] < BLANK_CONTRAST, [False]])
-        for first, stop in start + np.flatnonzero(np.diff(blank)).reshape(-1, 2):
+        for first, stop in start + runs(contrast[start:end] < BLANK_CONTRAST):
             down = _ramp(contrast[start:first][::-1], footage.fps)
             up = _ramp(contrast[stop:end], footage.fps)
             if down or up:

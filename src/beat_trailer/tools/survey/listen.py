@@ -1,15 +1,20 @@
 """A film's sound level, and where it has speech."""
 
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter
 
 from beat_trailer.messages.base import Rate, Span
 from beat_trailer.messages.media import Sound
 from beat_trailer.progress import stage
+from beat_trailer.store.cache import Cache
+from beat_trailer.tools.batches import torch_threads
 from beat_trailer.tools.media.sound import stream_mix_and_voice
 
+VERSION = 2
 RATE = 16_000
 HOP = 64
 """Samples in one measure of power: 4 ms, a small part of any frame."""
@@ -18,9 +23,27 @@ BLOCK = 512 * 8192
 SILENCE_DB = -100.0
 
 
-def listen(sound: Sound) -> tuple[NDArray[np.float32], list[Span]]:
+_SPANS = TypeAdapter(list[Span])
+
+
+def heard(sound: Sound | None, cache: Cache) -> tuple[NDArray[np.float32], list[Span]]:
     """The mean power of each `HOP`, and the spans of speech."""
-    powers, chances, heard = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)], 0
+    if sound is None:
+        return np.zeros(0, np.float32), []
+
+    def build(folder: Path) -> None:
+        power, speech = _listen(sound)
+        np.save(folder / "power.npy", power)
+        (folder / "speech.json").write_bytes(_SPANS.dump_json(speech))
+
+    key = f"{VERSION} {cache.digest(sound.path)} {sound.model_dump_json(exclude={'path'})}"
+    folder = cache.entry("speech", key, build)
+    speech = _SPANS.validate_json((folder / "speech.json").read_bytes())
+    return np.load(folder / "power.npy"), speech
+
+
+def _listen(sound: Sound) -> tuple[NDArray[np.float32], list[Span]]:
+    powers, chances, samples = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)], 0
     with stage("Listening for speech") as report:
         silero = _silero()
         model = silero.load_silero_vad(sequence=True)
@@ -28,10 +51,10 @@ def listen(sound: Sound) -> tuple[NDArray[np.float32], list[Span]]:
             hops = np.pad(mix, (0, -len(mix) % HOP)).reshape(-1, HOP)
             powers.append(np.square(hops).mean(axis=1))
             chances.append(model.audio_forward(voice))
-            heard += len(voice)
-            report(heard / RATE / max(sound.duration_s, 1))
+            samples += len(voice)
+            report(samples / RATE / max(sound.duration_s, 1))
     spans = silero.get_speech_timestamps_from_probs(
-        np.concatenate(chances).tolist(), sampling_rate=RATE, audio_length_samples=heard
+        np.concatenate(chances).tolist(), sampling_rate=RATE, audio_length_samples=samples
     )
     speech = [Span(start_s=span["start"] / RATE, end_s=span["end"] / RATE) for span in spans]
     return np.concatenate(powers), speech
@@ -49,7 +72,7 @@ def _silero() -> ModuleType:
     import torch
 
     # The import leaves torch with one thread, which would slow every other model.
-    threads = torch.get_num_threads()
+    threads = torch_threads()
     import silero_vad
 
     torch.set_num_threads(threads)

@@ -6,9 +6,8 @@ from beat_trailer.errors import MediaError
 from beat_trailer.messages.media import Film
 from beat_trailer.progress import note
 from beat_trailer.tools.device import wanted_device
-from beat_trailer.tools.media.picture import film_frames
 from beat_trailer.tools.media.process import run
-from beat_trailer.tools.survey.tiny import shrink
+from beat_trailer.tools.media.source import source
 
 NVDEC = {"hwaccel": "cuda"}
 MOST_STREAMS = 7
@@ -22,8 +21,10 @@ def nvdec_streams(film: Film, cores: int, stretches: int) -> int:
     streams = min(cores // CORES_A_STREAM, stretches // 3, MOST_STREAMS)
     if not streams or wanted_device() not in ("auto", "cuda") or not which("nvidia-smi"):
         return 0
+    # FFmpeg decodes in software what the card cannot, so the trial demands a frame on the card.
+    frames = source(film.path, hwaccel_output_format="cuda", **NVDEC)[str(film.stream)]
     try:
-        run(shrink(film_frames(film, 0, 1, **NVDEC), film).output("-", format="null"))
+        run(frames.filter("format", "cuda").output("-", format="null", vframes=1))
     except MediaError:
         note("NVDEC cannot read this film here, so the processor decodes all of it.")
         return 0

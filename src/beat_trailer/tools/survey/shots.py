@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import runs
 from beat_trailer.messages.film import Shot
 from beat_trailer.tools.survey.cuts import Footage, find_cuts
 from beat_trailer.tools.survey.dissolves import find_dissolves
@@ -30,10 +31,9 @@ def tile(frames: int, cuts: list[int], transitions: list[Transition]) -> list[Sh
             openings[transition.first] = "fade"
     shots = []
     for start, end in pairwise([*sorted(openings), frames]):
-        edges = np.flatnonzero(np.diff(clear[start:end], prepend=False, append=False))
-        runs = (start + edges).reshape(-1, 2).tolist()
+        spans = (start + runs(clear[start:end])).tolist()
         middle = (start + end) // 2
-        first, stop = max(runs, key=lambda run: run[1] - run[0], default=(middle, middle + 1))
+        first, stop = max(spans, key=lambda run: run[1] - run[0], default=(middle, middle + 1))
         shots.append(
             Shot(
                 first_frame=start,

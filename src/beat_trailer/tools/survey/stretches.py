@@ -1,6 +1,5 @@
 """The one decode, in stretches that run side by side and outlive a killed run."""
 
-import os
 import re
 from collections.abc import Callable
 from concurrent.futures import as_completed
@@ -14,8 +13,8 @@ from beat_trailer.store.cache import Cache
 from beat_trailer.tools.media.picture import film_frames
 from beat_trailer.tools.media.probe import LONGEST_S
 from beat_trailer.tools.media.process import local, running
+from beat_trailer.tools.side_by_side import cores, side_by_side
 from beat_trailer.tools.survey.nvdec import NVDEC, nvdec_streams
-from beat_trailer.tools.survey.side_by_side import side_by_side
 from beat_trailer.tools.survey.stills import still_step, write_stills
 from beat_trailer.tools.survey.tiny import shrink
 
@@ -40,9 +39,10 @@ def decode_stretches(film: Film, cache: Cache, key: str) -> list[Path]:
     """One folder of tiny frames, stills and the decoder's complaints for each stretch, in order."""
     length, claimed = stretch_frames(film), max(film.rate.frame(film.duration_s), 1)
     firsts = [n * length for n in range(max(round(claimed / length), 1))]
-    cores = min(_cores(), max(PIXELS_IN_FLIGHT // (film.width * film.height), 2))
-    workers = min(cores, len(firsts))
-    streams = nvdec_streams(film, cores, len(firsts))
+    decoders = max(PIXELS_IN_FLIGHT // (film.width * film.height), 2)
+    streams = nvdec_streams(film, min(cores(), decoders), len(firsts))
+    usable = min(cores(), decoders - streams)
+    workers = min(usable, len(firsts))
     done = dict.fromkeys(firsts, 0)
 
     def stretch(first: int, report: Callable[[float], None]) -> Path:
@@ -53,7 +53,7 @@ def decode_stretches(film: Film, cache: Cache, key: str) -> list[Path]:
         # The last stretch runs on to the true end, which the header may misstate.
         frames = film.rate.frame(LONGEST_S) + 1 - first if first == firsts[-1] else length
         # It also takes up the cores that the others leave idle as they finish.
-        threads = -(-cores // workers) * (2 if first == firsts[-1] and workers > 1 else 1)
+        threads = -(-usable // workers) * (2 if first == firsts[-1] and workers > 1 else 1)
         decoding: dict[str, object] = {"threads": min(threads, 16)}
         if firsts.index(first) * streams % (workers + streams) < streams:
             decoding = {"threads": 1, **NVDEC}
@@ -95,7 +95,3 @@ def _decode(
                 advance(int(line.removeprefix(b"frame=")))
     errors = [line for line in errors if not (first and AFTER_A_SEEK.search(line))]
     (folder / ERRORS).write_text("\n".join(errors), encoding="utf-8")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

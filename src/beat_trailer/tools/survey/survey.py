@@ -6,22 +6,20 @@ from pathlib import Path
 
 import numpy as np
 import xxhash
-from pydantic import TypeAdapter
 
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.film import FilmFacts
 from beat_trailer.messages.media import Film
 from beat_trailer.store.cache import Cache
-from beat_trailer.tools.survey.listen import listen, loudness_by_frame
-from beat_trailer.tools.survey.side_by_side import side_by_side
+from beat_trailer.tools.side_by_side import side_by_side
+from beat_trailer.tools.survey.listen import VERSION as SOUND_VERSION
+from beat_trailer.tools.survey.listen import heard, loudness_by_frame
 from beat_trailer.tools.survey.stills import Stills
 from beat_trailer.tools.survey.stretches import STILLS
 from beat_trailer.tools.survey.tiny import Curve
 from beat_trailer.tools.survey.watch import ARRAYS, FACTS, watch
 
-PICTURE_VERSION, SOUND_VERSION = 2, 2
-
-_SPANS = TypeAdapter(list[Span])
+VERSION = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +44,13 @@ def survey_film(film: Film, cache: Cache) -> Survey:
     """Picture and sound are cached apart, so another audio track needs no second decode."""
     digest = cache.digest(film.path)
     picture = film.model_dump_json(exclude={"path", "sound", "timecode", "own_fps"})
-    picture_key = f"{PICTURE_VERSION} {digest} {picture}"
+    picture_key = f"{VERSION} {digest} {picture}"
     sound = film.sound and film.sound.model_dump_json(exclude={"path"})
     sound_key = f"{SOUND_VERSION} {digest} {sound}"
 
     # Importing torch for the speech model overlaps with the decode.
     with side_by_side(1) as submit:
-        hearing = submit(_heard, film, cache, sound_key)
+        hearing = submit(heard, film.sound, cache)
         spent: list[Path] = []
         folder = cache.entry(
             "survey", picture_key, lambda into: spent.extend(watch(film, cache, picture_key, into))
@@ -67,6 +65,8 @@ def survey_film(film: Film, cache: Cache) -> Survey:
         Span(start_s=s.start_s, end_s=min(s.end_s, end_s)) for s in speech if s.start_s < end_s
     ]
     notes = [] if power.any() else ["The film has no sound, so the trailer has only the music."]
+    if power.any() and film.sound and film.sound.channels in (6, 8) and film.sound.centre is None:
+        notes.append("The film's centre channel is silent, so speech is taken from the whole mix.")
     if film.own_fps:
         notes.append(
             f"The film's {film.own_fps:.3g} frames a second are read as {film.rate.fps:.5g}."
@@ -87,19 +87,3 @@ def survey_film(film: Film, cache: Cache) -> Survey:
                 arrays["sharpness"],
             ),
         )
-
-
-def _heard(film: Film, cache: Cache, key: str) -> tuple[Curve, list[Span]]:
-    sound = film.sound
-    if sound is None:
-        return np.zeros(0, np.float32), []
-
-    def build(folder: Path) -> None:
-        power, speech = listen(sound)
-        np.save(folder / "power.npy", power)
-        (folder / "speech.json").write_bytes(_SPANS.dump_json(speech))
-
-    folder = cache.entry("speech", key, build)
-    return np.load(folder / "power.npy"), _SPANS.validate_json(
-        (folder / "speech.json").read_bytes()
-    )

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from beat_trailer.tools.batches import in_batches
 from beat_trailer.tools.device import choose_device
 from beat_trailer.tools.survey.tiny import Curve, Tiny
 
 if TYPE_CHECKING:
     import torch
-
-BATCH = {"cpu": 4, "mps": 64, "cuda": 256}
 
 
 def cut_chances(windows: Tiny) -> Curve:
@@ -24,12 +23,13 @@ def cut_chances(windows: Tiny) -> Curve:
     network = _network(name)
     last_before = windows.shape[1] // 2 - 1
     halved = device.dtype != torch.float32
-    with torch.inference_mode(), torch.autocast(name, torch.bfloat16, enabled=halved):
-        logits = [
-            network(batch.to(name))[0][:, last_before, 0].float().cpu()
-            for batch in torch.from_numpy(np.ascontiguousarray(windows)).split(BATCH[name])
-        ]
-    return torch.cat(logits).sigmoid().numpy()
+
+    def judge(batch: list[Tiny]) -> list[float]:
+        with torch.inference_mode(), torch.autocast(name, torch.bfloat16, enabled=halved):
+            logits = network(torch.from_numpy(np.stack(batch)).to(name))[0]
+        return logits[:, last_before, 0].float().sigmoid().tolist()
+
+    return np.fromiter(in_batches(judge, windows, name), np.float32)
 
 
 @cache
@@ -48,4 +48,4 @@ def _network(device: str) -> "torch.nn.Module":
         # end, and doubts the one in the middle.
         if isinstance(layer, torch.nn.Conv3d) and layer.kernel_size[0] > 1:
             layer.padding_mode = "replicate"
-    return network
+    return network.to(memory_format=torch.channels_last_3d)

@@ -14,6 +14,7 @@ from beat_trailer.messages.media import Film
 from beat_trailer.progress import stage
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.media.probe import refuse_if_too_long
+from beat_trailer.tools.side_by_side import side_by_side
 from beat_trailer.tools.survey.bars import find_picture
 from beat_trailer.tools.survey.cuts import Footage
 from beat_trailer.tools.survey.shots import find_shots
@@ -36,16 +37,16 @@ MISSING_S = 1.0
 def watch(film: Film, cache: Cache, key: str, folder: Path) -> list[Path]:
     """Fill `folder`, and return the stretches, which are spent once it is sealed."""
     stretches = decode_stretches(film, cache, key)
-    with stage("Finding the shots") as report:
+    with stage("Finding the shots") as report, side_by_side(1) as submit:
         frames, still_frames = _join(film, stretches, folder)
         stills = Stills(folder / STILLS, jpeg_offsets(folder / STILLS), still_frames)
         stills = replace(stills, picture=find_picture(film, stills))
-        sharp = [sharpness(stills.image(index, "L")) for index in range(len(stills))]
-        report(0.3)
+        sharp = submit(lambda: [sharpness(stills.image(at, "L")) for at in range(len(stills))])
         tiny = np.memmap(folder / TINY, np.uint8, "r", shape=(frames, HEIGHT, WIDTH, 3))
         footage = Footage.of(np.asarray(tiny), film.rate.fps, stills.picture)
-        report(0.4)
+        report(0.2)
         shots = find_shots(footage)
+        sharpnesses = np.array(sharp.result(), np.float32)
     np.savez(
         folder / ARRAYS,
         luma=footage.luma,
@@ -53,7 +54,7 @@ def watch(film: Film, cache: Cache, key: str, folder: Path) -> list[Path]:
         motion=footage.motion,
         offsets=stills.offsets,
         still_frames=still_frames,
-        sharpness=np.array(sharp, np.float32),
+        sharpness=sharpnesses,
     )
     notes = _notes(film, frames, stretches)
     facts = FilmFacts(frames=frames, picture=stills.picture, shots=shots, speech=[], notes=notes)

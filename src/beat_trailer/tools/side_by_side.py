@@ -1,5 +1,6 @@
 """Threads that share the caller's progress listeners and stop when the caller fails."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -8,6 +9,11 @@ from contextvars import copy_context
 from typing import Any
 
 from beat_trailer.progress import Event, listening
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
