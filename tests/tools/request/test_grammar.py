@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beat_trailer.errors import InputError
-from beat_trailer.messages.controls import Wishes
+from beat_trailer.messages.controls import ClipEdit, Subject, Wishes
 from beat_trailer.tools.cards.styles import STYLES
 from beat_trailer.tools.request.grammar import MAX_CHARACTERS, parse_request
+from beat_trailer.tools.request.ranges import CAUTIOUS_SHARE
 
 CASES = [
     json.loads(line)
@@ -48,6 +49,11 @@ def test_each_card_style_can_be_asked_for(style):
         "my brother is older and slower",
         "don't make it louder and faster",
         "make shot 3 longer",
+        "keep the opening quiet",
+        "keep the dialogue to a minimum",
+        "show the dragon sooner",
+        "mute the dragon",
+        "drop 0:10 to 0:15 of the trailer",
         "start slow, then faster",
         "swap shots 2 and 3",
         "drop shot 0",
@@ -117,3 +123,61 @@ def test_any_text_gives_wishes_in_its_own_words(text):
 def test_times_of_clips_are_neither_added_up_nor_taken_for_the_length(text, times, length_s):
     wishes = parse_request(text)
     assert ([edit.at_s for edit in wishes.edits], wishes.length_s) == (times, length_s)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "stance"),
+    [
+        ("keep the killer hidden", "killer", "none"),
+        ("keep the dragon secret", "dragon", "none"),
+        ("keep the monster off screen", "monster", "none"),
+        ("keep the villain a mystery", "villain", "none"),
+        ("leave the shark completely out of sight", "shark", "none"),
+        ("keep the dragon to a minimum", "dragon", "less"),
+        ("use the dragon sparingly", "dragon", "less"),
+        ("only show the dragon briefly", "dragon", "less"),
+        ("keep the hidden door", "hidden door", "more"),
+        ("keep the red light", "red light", "more"),
+    ],
+)
+def test_how_a_thing_is_to_be_kept_decides_the_stance(text, phrase, stance):
+    assert parse_request(text) == Wishes(subjects=[Subject(phrase=phrase, stance=stance)])
+
+
+def test_a_verb_in_s_is_not_a_subject_and_is():
+    assert not parse_request("client hates the snow stuff, lose it").subjects
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "never show the ending",
+        "don't use the ending",
+        "leave out the ending",
+        "don't include the ending",
+        "no ending",
+        "avoid the film's last act",
+        "don't show the climax",
+        "keep the twist a secret",
+    ],
+)
+def test_leaving_out_the_ending_widens_the_spoiler_zone(text):
+    assert parse_request(text) == Wishes(spoiler_share=CAUTIOUS_SHARE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "change the ending",
+        "replace the ending",
+        "the ending is weak, change it",
+        "drop the ending of the trailer",
+        "drop the climax",
+    ],
+)
+def test_changing_the_ending_points_at_the_trailers_climax(text):
+    assert parse_request(text) == Wishes(edits=[ClipEdit(action="drop", act="climax")])
+
+
+def test_of_two_wishes_to_hide_the_wider_stands():
+    assert parse_request("only use the first half, no spoilers").spoiler_share == 0.5

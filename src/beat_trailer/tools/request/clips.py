@@ -13,7 +13,7 @@ from beat_trailer.tools.request.quantities import (
     number,
     seconds,
 )
-from beat_trailer.tools.request.rules import TRAILER, Rule, mentions, whole
+from beat_trailer.tools.request.rules import IT, Rule, mentions, whole
 
 Action = Literal["drop", "keep"]
 MAX_RUN = 200
@@ -35,9 +35,7 @@ ACTS = {
 
 
 def clips(text: str, action: Action, runner_up: int | None = None) -> Wishes | None:
-    match = whole(
-        rf"(?:the |that |both )?(?:whole |entire )?(.+?)(?: (?:of|in) the {TRAILER})?", text
-    )
+    match = whole(rf"(?:the |that |both )?(?:whole |entire )?(.+?)(?: (?:of|in) {IT})?", text)
     places = _places(match[1]) if match else []
     if not places or any(place.get("number") == 0 for place in places):
         return None

@@ -16,8 +16,9 @@ ANY = (
     r"|stretch|stuff)) )?"
 )
 OF_FILM = rf"(?: (?:of|in|from) {FILM})?"
+ENDING = r"(?:ending|end|finale|(?:last|final|third) act)"
 SECRETS = (
-    r"(?:the |any )?(?:big |plot )?(?:ending|end|twists?|finale|reveal|plot|story|anything|much)"
+    rf"(?:the |any )?(?:big |plot )?(?:{ENDING}|climax|twists?|reveal|plot|story|anything|much)"
 )
 
 
@@ -76,8 +77,8 @@ _EXCLUDED: list[Rule] = [
         lambda m: _hidden(1 - share(m["share"])),
     ),
     (
-        rf"(?:any |the )?(?:spoilers?|twists?)|the end(?:ing)? of {FILM}|how it ends"
-        rf"|{ANY}from the end(?:ing)?{OF_FILM}",
+        rf"(?:any |the )?(?:spoilers?|twists?)|how it ends|the climax of {FILM}"
+        rf"|{ANY}(?:from |of )?(?:the |{FILM}'s )?{ENDING}{OF_FILM}",
         Wishes(spoiler_share=CAUTIOUS_SHARE),
     ),
 ]
@@ -92,10 +93,11 @@ _ALONE: list[Rule] = [
 RULES: list[Rule] = [
     (
         rf"(?:don't|do not|never|without) (?:spoil(?:ing)?|reveal(?:ing)?|ruin(?:ing)?"
-        rf"|giv(?:e|ing) away|(?:show|showing)(?= the end)) (?:{SECRETS}|it|too much){OF_FILM}"
+        rf"|giv(?:e|ing) away|(?:show|showing|use)(?= the climax))"
+        rf" (?:{SECRETS}|it|too much){OF_FILM}"
         rf"|(?:don't|do not) give (?:{SECRETS}|too much) away|(?:(?:keep|make) it )?spoiler.free"
-        rf"|(?:hide|protect) the (?:ending|twist)"
-        r"|keep the (?:ending|twist) (?:a )?(?:secret|hidden|surprise)"
+        rf"|(?:hide|protect) the (?:ending|twist|climax)"
+        r"|keep the climax (?:a )?(?:secret|hidden|surprise)"
         rf"|{IT} (?:(?:gives away|spoils|reveals) (?:{SECRETS}|too much)|gives too much away)"
         r"|avoid (?:spoiling|giving away) (?:anything|the ending|the twist)",
         Wishes(spoiler_share=CAUTIOUS_SHARE),

@@ -25,7 +25,10 @@ SLIGHTLY = (
     r"|kind of|kinda|rather|pretty)"
 )
 DEGREE = rf"(?:(?:(?:{MUCH},? ){{0,2}}{MUCH}|{SLIGHTLY}) )?"
-IS = r"(?: is| are| was| were|'s| feels?| felt| seems?| looks?)(?: still| just| all)?"
+IS = (
+    r"(?: is| are| was| were|(?:['\u2019]|(?<=\bit)|(?<=that)|(?<=there))s| feels?| felt| seems?"
+    r"| looks?)(?: still| just| all)?"
+)
 NEGATION = r"\b(?:no|not|never|nothing|without|dont|\w+n['’]t)\b"  # noqa: RUF001
 
 
@@ -76,6 +79,8 @@ def merge(parts: Iterable[Wishes]) -> Wishes:
                 value = earlier if value in earlier else f"{earlier} and {value}"
             elif name == "pace_steps" and earlier and earlier * value > 0:
                 value = max(earlier, value, key=abs)
+            elif name == "spoiler_share" and earlier and value:
+                value = max(earlier, value)
             merged[name] = value
     merged["subjects"] = list({s.phrase: s for s in merged.get("subjects", [])}.values())
     return Wishes(**{name: value for name, value in merged.items() if value or name != "subjects"})

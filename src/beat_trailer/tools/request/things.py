@@ -6,9 +6,9 @@ from typing import Literal
 
 from beat_trailer.messages.controls import Stance, Subject, Wishes
 from beat_trailer.tools.request.cards import CARDS
-from beat_trailer.tools.request.clips import clips
+from beat_trailer.tools.request.clips import LINE, clips
 from beat_trailer.tools.request.moods import known_mood
-from beat_trailer.tools.request.nouns import DETERMINERS, FOOTAGE, noun_phrase
+from beat_trailer.tools.request.nouns import DETERMINERS, FOOTAGE, TRADE, noun_phrase
 from beat_trailer.tools.request.ranges import excluded, used_alone
 from beat_trailer.tools.request.rules import (
     DEGREE,
@@ -44,7 +44,7 @@ DONT = (
     r"|can't(?! see| hear)|cannot(?! see| hear)|(?:i'd|i would) rather not|not(?= show| use| see))"
 )
 DROP = (
-    r"(?:drop|remove|delete|lose|ditch|scrap|axe|kill|ban|omit|exclude|skip|avoid|hide|mute|cut"
+    r"(?:drop|remove|delete|lose|ditch|scrap|axe|kill|ban|omit|exclude|skip|avoid|hide|cut"
     r"|get rid of|nix|dump|(?:cut|take|leave|keep|edit|throw) out"
     r"|(?:stay|keep) (?:away from|out of|clear of)"
     r"|steer clear of|(?:turn|switch) off|stop (?:showing|using))"
@@ -61,10 +61,24 @@ DROP_THEM = (
 AS_IT_IS = (
     r"(?: (?:exactly |just )?(?:as (?:it )?is|as they are|the way it is|where it is|the same))"
 )
-IN_IT = rf"(?: (?:in|from|of|to) (?:{IT}|there|here))?"
+IN_IT = rf"(?: (?:in|from|to|(?<=out )of) (?:{IT}|there|here))?"
+HIDDEN = (
+    r"(?:(?:as )?an? (?:\w+ )?(?:secret|mystery|surprise)|secret|hidden(?: away)?|unseen|unrevealed"
+    r"|concealed|invisible|obscured?|mysterious|under wraps|in the (?:shadows|dark)"
+    r"|off[ -]?(?:the )?(?:screen|camera)|out of (?:the )?(?:sight|view|frame|shot|picture))"
+)
+SPARINGLY = (
+    r"(?:(?:to|at) (?:an?|the) (?:\w+ )?minimum|sparingly|sparse(?:ly)?|minimal(?:ly)?|brief(?:ly)?"
+    r"|rare(?:ly)?|occasional(?:ly)?|limited|down|low(?:[ -]key)?|lightly|once(?: or twice)?"
+    r"|in (?:check|moderation|the background|glimpses|small doses)|as little as possible)"
+)
 X = r"(?P<things>.+?)"
 
 FRAMES: list[tuple[str, Intent]] = [
+    (rf"(?:keep|leave) {X} (?:completely |totally |entirely |well |{DEGREE}){HIDDEN}", "none"),
+    (rf"(?:only )?(?:keep|use|show|feature) {X} (?:only |just )?{DEGREE}{SPARINGLY}", "less"),
+    (rf"mute (?=.*\b(?:{SPEECH}|{LINE})\b){X}", "none"),
+    (rf"{X}{IS} [^,.]+[,.;!] (?:so |please )?{REPLACE} {THEM}", "replace"),
     (
         rf"(?:{DONT} (?:touch|change|move|lose|drop|remove|cut|replace)|pin|lock(?: in)?) {X}",
         "keep",
@@ -164,7 +178,7 @@ def _thing(intent: Intent, text: str) -> Wishes | None:
     elif intent == "only":
         place = used_alone(text)
     elif intent in ("none", "dislike", "replace"):
-        place = clips(text, "drop") or (excluded(text) if intent == "none" else None)
+        place = (excluded(text) if intent == "none" else None) or clips(text, "drop")
     else:
         place = None
     if place or intent not in STANCES:
@@ -183,6 +197,8 @@ def _thing(intent: Intent, text: str) -> Wishes | None:
     phrase = noun_phrase(text)
     if phrase is None:
         return None
+    if intent == "keep" and any(w.removesuffix("s") in TRADE for w in phrase.split()[:-1]):
+        return None  # "keep the opening quiet"
     mood = known_mood(phrase)
     if mood and stance == "more":
         return mood
