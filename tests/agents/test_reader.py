@@ -69,3 +69,35 @@ def test_what_the_grammar_read_stands_and_agreement_is_not_noted(cache):
     wishes, said = read("more dragon, 30 seconds, export it", reply, cache)
     assert (wishes.length_s, len(wishes.subjects), said) == (30, 1, [])
     assert wishes.not_understood == ["export it"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "end on the dragon",
+        "slow down the second half",
+        "make the last act louder",
+        "you can end on the dragon",
+        "the studio is nervous about spoilers",
+        "it's not okay to give the twist away",
+        "I don't think you can show the ending",
+    ],
+)
+def test_a_models_zero_does_not_lift_the_spoiler_guard(text, cache):
+    wishes, said = read(text, {"spoiler_share": 0}, cache)
+    assert wishes.spoiler_share is None
+    assert "spoiler_share" in said[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["the ending is fair game", "nobody cares about spoilers", "it's okay to give the twist away"],
+)
+def test_a_model_lifts_the_spoiler_guard_when_that_is_asked(text, cache):
+    assert read(text, {"spoiler_share": 0}, cache) == (Wishes(spoiler_share=0), [])
+
+
+def test_a_share_out_of_range_is_sent_back_for_repair(cache):
+    script = Script(read_request=[{"spoiler_share": 35}, {"spoiler_share": 0.35}])
+    wishes = read_request("the studio is nervous about spoilers", make_models(cache, script)[0])
+    assert (wishes, len(script.asked)) == (Wishes(spoiler_share=0.35), 2)

@@ -15,7 +15,7 @@ from beat_trailer.tools.request.ranges import CAUTIOUS_SHARE, FILM_END_S
 
 # These come from pointing at the cut or from the grammar, and never from a model.
 _FIELDS: dict[str, Any] = {
-    name: (field.annotation, field.default)
+    name: (field.annotation, field)
     for name, field in Wishes.model_fields.items()
     if name not in ("pins_s", "bans_s", "spoiler_limit", "only")
 }

@@ -15,7 +15,7 @@ from beat_trailer.tools.request.clips import ACTS, LAST, LINE, RANK, RUNNER_UP
 from beat_trailer.tools.request.nouns import LINKS, noun_phrase
 from beat_trailer.tools.request.quantities import DURATION, NUMBER, PLACE, found, number, seconds
 from beat_trailer.tools.request.ranges import FILM_END_S
-from beat_trailer.tools.request.rules import NEGATION, mentions, merge, words
+from beat_trailer.tools.request.rules import NEGATION, compiled, mentions, merge, words
 
 CUES = {
     "mood": r"feel\w*|mood\w*|tone|vibe\w*|atmosphere|like|style|make|more|less|too|should|want",
@@ -35,6 +35,20 @@ AGAINST = (
     rf"{NEGATION}|less|fewer|too|enough|avoid\w*|remov\w+|drop\w*|cut|los\w+|rid|out|away|hid\w+"
     r"|skip\w*|exclud\w+|hate\w*|dislike\w*|sick|tired|spare|stop|gone|go|off|only|ban\w*|instead"
 )
+
+SPOILING = (
+    r"(?:spoil\w*|giv\w+ (?:\w+ ){0,2}away"
+    r"|(?:show|us|reveal|includ)\w* (?:the (?:film's )?(?:ending|twist|finale)|how it ends))"
+)
+FINE = r"(?:fine|ok|okay|allowed|welcome|fair game|(?:no|not an?) (?:problem|issue|concern))"
+LIFTS_GUARD = (
+    rf"(?:(?:{FINE}|free|happy) (?:to|with)|{FINE} if (?:you|we|it)|(?:you|we|it) (?:can|may)"
+    r"|(?:don't|doesn't|do not|not|nobody|no one) (?:mind|care|worr|bother)\w*"
+    rf"(?: about| by| if (?:you|we|it))?) {SPOILING}"
+    rf"|{SPOILING} (?:\w+ ){{0,2}}(?:is|are) (?:\w+ly )?{FINE}"
+    r"|(?:ending|twist|finale) is fair game"
+)
+"""Models fill an unused number with 0, which as a spoiler share would give the ending away."""
 
 
 def grounded(proposed: Wishes, parsed: Wishes) -> tuple[Wishes, list[str]]:
@@ -73,11 +87,16 @@ def _borne_out(name: str, claim: Any, text: str) -> bool:
         "taglines": lambda: _quoted(claim, text) if claim else mentions(AGAINST, text),
         "card_style": lambda: claim in STYLES,
         "keep_out": lambda: _spanned(claim, text),
-        "spoiler_share": lambda: 0 <= claim < 1,
+        "spoiler_share": lambda: claim > 0 or any(map(_allows_spoilers, text.splitlines())),
         "dialogue": lambda: True,
         "edits": lambda: _pointed_at(claim, text),
     }
     return name in checks and checks[name]()
+
+
+def _allows_spoilers(clause: str) -> bool:
+    rest, count = compiled(rf"\b(?:{LIFTS_GUARD})\b").subn("", clause)
+    return count > 0 and not mentions(rf"{NEGATION}|nobody|if|unless", rest)
 
 
 def _bare(subject: Subject) -> Subject:
