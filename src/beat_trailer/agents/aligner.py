@@ -58,5 +58,14 @@ def _to_hold(last: Draft | None, controls: Controls) -> Draft | None:
 
     if last is None or whole(last.controls) != whole(controls):
         return None
-    opened = controls.spoiler_share < last.controls.spoiler_share
-    return None if opened else last
+    return None if _opens_film(last.controls, controls) else last
+
+
+def _opens_film(old: Controls, new: Controls) -> bool:
+    """Whether film that was out of bounds has come in, and so should compete with what is held."""
+    if new.spoiler_share < old.spoiler_share:
+        return True
+    if not (old.only and new.only):
+        return False
+    wider = new.only.start_s < old.only.start_s or new.only.end_s > old.only.end_s
+    return wider or any(gap.overlaps(new.only) and gap not in new.gaps for gap in old.gaps)

@@ -56,6 +56,8 @@ class Wishes(Message):
     """Exactly this share, even if more is hidden now."""
     only: Span | None = None
     """The part of the film to keep to."""
+    gaps: list[Span] = []
+    """If `only` spans several parts, what lies between them. A later `only` lifts these."""
     dialogue: bool | None = None
     edits: list[ClipEdit] = []
     pins_s: list[float] = []
@@ -89,6 +91,7 @@ class Controls(Message):
     keep_out: list[Span] = []
     """Neither seen nor heard."""
     only: Span | None = None
+    gaps: list[Span] = []
     spoiler_share: float = SPOILER_SHARE["default"]
     dialogue: bool = True
     bans: list[Span] = []
@@ -101,6 +104,6 @@ class Controls(Message):
 
     def kept_out(self, film_s: float) -> list[Span]:
         edges = [(0, self.only.start_s), (self.only.end_s, film_s)] if self.only else []
-        return self.keep_out + [
+        return [*self.keep_out, *self.gaps] + [
             Span(start_s=start, end_s=end) for start, end in edges if start < end
         ]

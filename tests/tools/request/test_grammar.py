@@ -181,3 +181,20 @@ def test_changing_the_ending_points_at_the_trailers_climax(text):
 
 def test_of_two_wishes_to_hide_the_wider_stands():
     assert parse_request("only use the first half, no spoilers").spoiler_share == 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("only use 1:00 to 4:00 and 6:00 to 8:00", [60, 240, 360, 480]),
+        ("only use 1:00 to 4:00, 6:00 to 8:00, faster", [60, 240, 360, 480]),
+        ("only use between 1:00 and 4:00 and between 6:00 and 8:00", [60, 240, 360, 480]),
+        ("only use 0:10-0:20, 0:50-1:00 and 0:30-0:40", [10, 20, 30, 40, 50, 60]),
+        ("only use the first 5 minutes and 4:00 to 9:00", [0, 540]),
+    ],
+)
+def test_several_parts_to_keep_to_are_one_range_with_gaps(text, edges):
+    wishes = parse_request(text)
+    gaps = [edge for gap in wishes.gaps for edge in (gap.start_s, gap.end_s)]
+    assert [wishes.only.start_s, *gaps, wishes.only.end_s] == edges
+    assert not wishes.not_understood

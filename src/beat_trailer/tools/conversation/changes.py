@@ -33,9 +33,11 @@ def _controls(before: Draft, after: Draft) -> Iterator[str]:
         yield f"Nothing is used after {clock(after.plan.story_end_s)} of the film."
     if len(old.keep_out) != len(new.keep_out):
         yield f"{len(new.keep_out) - len(old.keep_out)} more of the film's ranges are kept out."
-    if new.only and old.only != new.only:
+    if new.only and (old.only, old.gaps) != (new.only, new.gaps):
         end_s = min(new.only.end_s, after.plan.story_end_s)
         yield f"Only {clock(new.only.start_s)} to {clock(end_s)} of the film is used."
+        for gap in new.gaps:
+            yield f"{clock(gap.start_s)} to {clock(gap.end_s)} is left out."
     if count := sum(pin not in old.pins for pin in new.pins):
         yield f"Pinned {count} {'shot' if count == 1 else 'shots'}."
     if count := sum(line not in old.pinned_lines for line in new.pinned_lines):

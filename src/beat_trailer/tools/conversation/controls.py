@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from beat_trailer.errors import InputError
+from beat_trailer.messages.base import clock
 from beat_trailer.messages.brief import Brief
 from beat_trailer.messages.controls import SPOILER_SHARE, Controls, Subject, Wishes
 from beat_trailer.messages.run import Draft
@@ -30,6 +32,7 @@ def add_wishes(
     """Edits point into `earlier`, the cut that the user is looking at."""
     if wishes.length_s is not None:
         check_length(wishes.length_s)
+    check_ranges(wishes, material.length_s)
     pace_steps = int(
         np.clip(controls.pace_steps + wishes.pace_steps, -MOST_PACE_STEPS, MOST_PACE_STEPS)
     )
@@ -42,6 +45,7 @@ def add_wishes(
     update |= {
         "pace_steps": pace_steps,
         "keep_out": controls.keep_out + wishes.keep_out,
+        "gaps": wishes.gaps if wishes.only else controls.gaps,
         "spoiler_share": spoiler_share(controls.spoiler_share, wishes),
     }
     if 0 < (wishes.spoiler_share or 0) < controls.spoiler_share:
@@ -65,6 +69,17 @@ def add_wishes(
     for part in wishes.not_understood:
         note(f'"{part}" was not understood, and changes nothing.')
     return controls
+
+
+def check_ranges(wishes: Wishes, film_s: float) -> None:
+    """A range past the end was most likely copied from a timecode, and would protect nothing."""
+    starts = [span.start_s for span in (*wishes.keep_out, wishes.only) if span]
+    for start_s in starts + [gap.end_s for gap in wishes.gaps]:
+        if start_s >= film_s:
+            raise InputError(
+                f"The film lasts {clock(film_s)}, so no range of it starts at {clock(start_s)}; "
+                "times count from 0:00 at its first frame, whatever its timecode."
+            )
 
 
 def spoiler_share(present: float, wishes: Wishes) -> float:

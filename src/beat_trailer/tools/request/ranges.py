@@ -3,7 +3,7 @@
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.controls import Wishes
 from beat_trailer.tools.request.quantities import DURATION, NUMBER, SHARE, number, seconds, share
-from beat_trailer.tools.request.rules import FILM, IT, Rule, apply
+from beat_trailer.tools.request.rules import FILM, IT, Rule, apply, compiled
 
 FILM_END_S = 86_400.0
 """Stands for the end of the film, whose length a request does not know."""
@@ -124,4 +124,18 @@ def excluded(text: str) -> Wishes | None:
 
 
 def used_alone(text: str) -> Wishes | None:
-    return apply(_ALONE, text)
+    """One part of the film, or a list of parts by the clock."""
+    if one := apply(_ALONE, text):
+        return one
+    joint = r"between \S+(?: [a-z]+)? and |(,? (?:and|&|plus) |, )"
+    items = compiled(joint).sub(lambda m: "\n" if m[1] else m[0], text).split("\n")
+    spans = [part.only for item in items if (part := apply(_ALONE, item)) and part.only]
+    if len(spans) < len(items):
+        return None
+    first, *rest = sorted(spans, key=lambda span: span.start_s)
+    end_s, gaps = first.end_s, []
+    for span in rest:
+        if end_s < span.start_s:
+            gaps.append(Span(start_s=end_s, end_s=span.start_s))
+        end_s = max(end_s, span.end_s)
+    return Wishes(only=Span(start_s=first.start_s, end_s=end_s), gaps=gaps)

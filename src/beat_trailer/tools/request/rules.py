@@ -71,6 +71,8 @@ def merge(parts: Iterable[Wishes]) -> Wishes:
     """Lists and moods add up; otherwise the later word stands."""
     merged: dict[str, Any] = {}
     for part in parts:
+        if part.only:
+            merged.pop("gaps", None)
         for name in part.model_fields_set:
             value, earlier = getattr(part, name), merged.get(name)
             if isinstance(value, list) and value and earlier:

@@ -213,9 +213,10 @@ def things(intent: Intent, text: str) -> Wishes | None:
     alone = _thing(intent, text)
     if not rest or (alone and not alone.subjects) or mentions("black and white", text):
         return alone
-    if rest[-2] == ", ":
+    items = [first, *rest[1::2]]
+    if rest[-2] == ", " or (intent == "only" and any(map(used_alone, items))):
         return None
-    return together(_thing(intent, item) for item in [first, *rest[1::2]])
+    return together(_thing(intent, item) for item in items)
 
 
 def _framed(intent: Intent, match: re.Match[str]) -> Wishes | None:
