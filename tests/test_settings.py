@@ -34,15 +34,49 @@ def test_home_moves_the_cache_and_the_runs(tmp_path, monkeypatch):
 
 
 def test_an_agent_inherits_the_key_only_on_the_same_server(toml, monkeypatch):
-    toml.write_text('[parser]\nmodel = "small"\n[writer]\nmodel = "built-in"')
+    toml.write_text(
+        f'model = "big"\nbase_url = "{HERE}"\n'
+        '[parser]\nmodel = "small"\n[writer]\nmodel = "built-in"',
+        encoding="utf-8-sig",
+    )
     monkeypatch.setenv("BEAT_CRITIC_BASE_URL", THERE)
-    settings = load_settings(model="big", base_url=HERE, api_key=KEY)
+    settings = load_settings(api_key=KEY)
     parser, writer, critic = map(settings.backend, ["parser", "writer", "critic"])
     assert (parser.model, parser.base_url) == ("small", HERE)
     assert parser.api_key.get_secret_value() == KEY
     assert writer.in_process
     assert (critic.model, critic.base_url, critic.api_key) == ("big", THERE, None)
     assert KEY not in repr(settings) + settings.model_dump_json()
+
+
+def test_a_named_server_takes_the_place_of_every_one_in_the_file(toml):
+    toml.write_text(
+        f'[critic]\nmodel = "gpt-5"\napi_key = "{KEY}"\nretries = 7\n[writer]\nmodel = "built-in"'
+    )
+    settings = load_settings(model="local", base_url=HERE)
+    critic = settings.backend("critic")
+    assert (critic.model, critic.base_url, critic.api_key) == ("local", HERE, None)
+    assert critic.retries == 7
+    assert settings.backend("writer").in_process
+
+
+def test_asking_for_the_built_in_model_leaves_the_files_server(toml):
+    toml.write_text(f'model = "big"\nbase_url = "{THERE}"')
+    assert load_settings(model="built-in").backend("writer").in_process
+
+
+@pytest.mark.parametrize(
+    ("place", "kept"),
+    [
+        ('model = "gpt-5"', False),
+        (f'model = "m"\nbase_url = "{THERE}"', False),
+        (f'model = "m"\nbase_url = "{HERE}/"', True),
+        ("", True),
+    ],
+)
+def test_a_key_does_not_follow_a_flag_to_another_server(toml, place, kept):
+    toml.write_text(f'api_key = "{KEY}"\n{place}')
+    assert bool(load_settings(model="m", base_url=HERE).backend("critic").api_key) == kept
 
 
 def test_openai_variables_alone_name_no_backend(monkeypatch):

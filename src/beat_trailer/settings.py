@@ -1,5 +1,6 @@
 """Settings: arguments win over `BEAT_*` variables, which win over `beat.toml`."""
 
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -16,22 +17,21 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_settings import (
-    BaseSettings,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-    SettingsError,
-    TomlConfigSettingsSource,
-)
 
 from beat_trailer.errors import InputError
+from beat_trailer.progress import note
 
 Agent = Literal["parser", "writer", "critic"]
 AGENTS: tuple[Agent, ...] = get_args(Agent)
 
+Layer = dict[str, Any]
+"""The settings of one source, not yet checked."""
+PLACE = ("model", "base_url", "api_key")
+
 APP = "beat-trailer"
 BUILT_IN = "built-in"
 BUILT_IN_REPO = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+BUILT_IN_NAMES = (BUILT_IN, BUILT_IN_REPO)
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_NAME = re.compile(r"gpt-(?!oss)|chatgpt-|o\d|ft:")
 
@@ -54,7 +54,7 @@ class Backend(BaseModel):
 
     @property
     def in_process(self) -> bool:
-        return self.base_url is None and self.model in (BUILT_IN, BUILT_IN_REPO)
+        return self.base_url is None and self.model in BUILT_IN_NAMES
 
     @field_validator("base_url")
     @classmethod
@@ -83,12 +83,8 @@ class Backend(BaseModel):
         return SecretStr(text) if text else None
 
 
-class Settings(BaseSettings, Backend):
+class Settings(Backend):
     """The fields of `Backend` serve every agent; `parser`, `writer` and `critic` override them."""
-
-    model_config = SettingsConfigDict(
-        env_prefix="BEAT_", env_nested_delimiter="_", env_nested_max_split=1, env_ignore_empty=True
-    )
 
     home: Path | None = None
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
@@ -136,17 +132,6 @@ class Settings(BaseSettings, Backend):
                 )
         return self
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls, settings_file())
-
 
 def settings_file() -> Path | None:
     """The working folder's `beat.toml`, or else the user's."""
@@ -156,9 +141,12 @@ def settings_file() -> Path | None:
 
 def load_settings(**overrides: Any) -> Settings:
     """An override of None counts as not given, as from a flag that was left out."""
+    given = {name: value for name, value in overrides.items() if value is not None}
     # The causes are dropped from these errors because they hold the input, which may be a key.
     try:
-        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+        path = settings_file()
+        in_file = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {}
+        return Settings.model_validate(_over(in_file, _over(_variables(), given)))
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"]))
@@ -169,5 +157,37 @@ def load_settings(**overrides: Any) -> Settings:
         raise InputError(f"The {what} cannot be used: {cause[0].lower()}{cause[1:]}.") from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
         raise InputError(f"{settings_file()} cannot be read as TOML: {error}.") from None
-    except SettingsError as error:
-        raise InputError(f"A BEAT_ variable cannot be read: {error}.") from None
+
+
+def _variables() -> Layer:
+    layer: Layer = {}
+    for variable, value in os.environ.items():
+        if value and variable.startswith("BEAT_"):
+            agent, _, own = (name := variable.removeprefix("BEAT_").lower()).partition("_")
+            if agent in AGENTS and own:
+                layer.setdefault(agent, {})[own] = value
+            elif name in Settings.model_fields and name not in AGENTS:
+                layer[name] = value
+    return layer
+
+
+def _over(lower: Layer, upper: Layer) -> Layer:
+    """Where `upper` names a model or a server, no other server that `lower` names is used."""
+    merged = lower | upper
+    if upper.get("model") in BUILT_IN_NAMES and "base_url" not in upper:
+        merged.pop("base_url", None)
+    moved = "base_url" in upper and _server(lower) not in (None, _server(upper))
+    if moved and "api_key" not in upper and merged.pop("api_key", None):
+        note("The api_key that is set belongs to another server, so it is not sent.")
+    for agent in AGENTS:
+        below, above = lower.get(agent), upper.get(agent, {})
+        if isinstance(below, dict) and isinstance(above, dict):
+            if upper.keys() & {"model", "base_url"} and below.get("model") not in BUILT_IN_NAMES:
+                below = {name: value for name, value in below.items() if name not in PLACE}
+            merged[agent] = _over(below, above)
+    return merged
+
+
+def _server(layer: Layer) -> str | None:
+    implied = OPENAI_URL if OPENAI_NAME.match(str(layer.get("model"))) else ""
+    return str(layer.get("base_url", implied)).rstrip("/") or None

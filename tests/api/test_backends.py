@@ -1,9 +1,12 @@
 """Whole runs with a language model."""
 
+import os
+import socket
+
 import pytest
 from support.scripted import TAGLINES, Script, ScriptedChat, review
 from support.servers import HttpFault, mock_server
-from support.trailers import sources
+from support.trailers import beat, sources
 
 from beat_trailer import api
 from beat_trailer.errors import ModelError
@@ -29,6 +32,23 @@ def test_a_critique_from_a_server_brings_another_shot_and_no_key_is_stored(make,
     stored = [path for folder in (home, tmp_path) for path in folder.rglob("*") if path.is_file()]
     assert any(path.name == "checkpoints.sqlite" for path in stored)
     assert [path for path in stored if KEY.encode() in path.read_bytes()] == []
+
+
+def test_variables_set_for_other_tools_send_nothing_elsewhere(sample_film, sample_track, tmp_path):
+    with mock_server() as server, socket.create_server(("127.0.0.1", 0)) as other:
+        address = f"http://127.0.0.1:{other.getsockname()[1]}"
+        ambient = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+        ambient |= dict.fromkeys(["LANGSMITH_ENDPOINT", "HTTP_PROXY"], address)
+        ambient |= {"LANGCHAIN_TRACING_V2": "true", "LANGSMITH_API_KEY": "none"}
+        backend = "--model", server.model, "--base-url", server.url, "--set", "timeout_s=5"
+        ran = beat(
+            "make", sample_film, sample_track, "--length", 20, *backend, cwd=tmp_path, env=ambient
+        )
+        assert ran.returncode == 0
+        assert server.requests
+        other.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            other.accept()
 
 
 def test_a_failing_server_stops_the_run_with_the_cause_and_it_resumes(make):

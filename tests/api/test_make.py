@@ -48,6 +48,26 @@ def test_a_render_and_an_export_keep_the_cuts_loudness(make, tmp_path):
         api.export(["aaf"], result.run)
 
 
+def test_no_file_of_the_users_is_written_over(make, tmp_path):
+    own = {suffix: f"My own {suffix}" for suffix in ("mp4", "otio", "edl")}
+    for suffix, text in own.items():
+        (tmp_path / f"trailer.{suffix}").write_text(text)
+    for _ in range(2):
+        api.export(["edl"], make().run)
+    assert {path.suffix[1:]: path.read_text() for path in tmp_path.glob("*.edited-*")} == own
+
+
+def test_odd_file_names_get_a_sentence(sample_track):
+    with pytest.raises(InputError, match=r"no file at .*~final\.mov"):
+        api.make("~final.mov", sample_track)
+    with pytest.raises(InputError, match="not UTF-8"):
+        api.make("caf\udce9.mp4", sample_track)
+
+
+def test_every_public_name_can_be_had():
+    assert all(callable(getattr(api, name)) for name in api.__all__)
+
+
 def test_an_export_loses_no_edit_and_no_subtitles(make, tmp_path):
     result, own = make(), "1\n00:00:01,000 --> 00:00:02,000\nThe film's own.\n"
     (tmp_path / "trailer.srt").write_text(own)

@@ -5,8 +5,8 @@ import sys
 import pytest
 from support.trailers import beat
 
-from beat_trailer.cli.options import seconds, time_range
 from beat_trailer.errors import InputError
+from beat_trailer.tools.times import seconds, time_range
 
 
 def test_make_revise_chat_and_trace(sample_film, sample_track, tmp_path):
@@ -59,10 +59,11 @@ def test_light_commands_import_no_model_library(make, tmp_path, words):
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"torch", "transformers", "langgraph", "langchain_core"}
+    assert words.startswith("render") or not imported & {"numpy", "av"}
 
 
 def test_times_are_read_as_people_type_them():
-    assert [seconds(text) for text in ("83.5", "1:23.5", "0:01:23.5", " 83.5s")] == [83.5] * 4
+    assert [seconds(text) for text in ("83.5", "1:23.5", "0:01:23.5", " 1m23.5s")] == [83.5] * 4
     assert time_range("1:00 - 2:30") == (60, 150)
     with pytest.raises(InputError, match="not a time"):
         seconds("1,5")

@@ -8,7 +8,7 @@ from support.reels import SHOT_FRAMES, card, clip, film_pictures, regraded
 from support.scripted import Script, ScriptedChat
 from typer.testing import CliRunner
 
-from beat_trailer.cli import app
+from beat_trailer.cli import application
 from beat_trailer.errors import InputError
 from beat_trailer.evals.arena import evaluate
 from beat_trailer.evals.entries import played
@@ -159,7 +159,9 @@ def test_aesthetic_quality_is_the_head_on_unit_clip_features(folder, listed, tmp
 def test_the_command_prints_tables_and_writes_json_for_several_pairs(folder, listed, tmp_path):
     pair = [folder / "film.mp4", folder / "official.mp4"]
     files = [*pair, listed([2, 5, 3, 8, 9], "a.json"), *pair, listed([0, 1], "b.json")]
-    result = CliRunner().invoke(app, ["eval", *map(str, [*files, "-o", tmp_path / "out.json"])])
+    result = CliRunner().invoke(
+        application(), ["eval", *map(str, [*files, "-o", tmp_path / "out.json"])]
+    )
     assert result.exit_code == 0, result.exception
     assert all(name in result.stdout for name in (*METRICS, *BASELINES, "Mean of 2 pairs"))
     assert "Missing: fewer than two shots are in common." in result.stdout

@@ -8,6 +8,7 @@ import pytest
 
 from beat_trailer import api
 from beat_trailer.errors import InputError
+from beat_trailer.progress import listening
 from beat_trailer.settings import load_settings
 from beat_trailer.store.cut_file import read_cut
 
@@ -32,4 +33,7 @@ def test_a_later_format_is_refused_by_name(settings):
     (head,) = settings.runs_dir.glob("*/head.json")
     head.write_text(head.read_text().replace('"format":1', '"format":2'))
     with pytest.raises(InputError, match="newer BEAT"):
-        api.runs(settings=settings)
+        api.trace(settings=settings)
+    with listening((events := []).append):
+        assert api.runs(settings=settings) == []
+    assert "newer BEAT" in events[0].text

@@ -73,3 +73,12 @@ def test_a_run_name_cannot_leave_the_store(tmp_path):
     (tmp_path / "runs").mkdir()
     with pytest.raises(InputError, match="no run called"):
         Runs(tmp_path / "runs").open("../outside")
+
+
+def test_clearing_the_cache_spares_what_it_did_not_write(tmp_path):
+    cache = Cache(tmp_path)
+    entry = cache.entry("kind", 1, lambda folder: (folder / "a").write_text("a"))
+    (tmp_path / "kind/mine.txt").write_text("mine")
+    cache.clear()
+    assert not entry.exists()
+    assert (tmp_path / "kind/mine.txt").read_text() == "mine"

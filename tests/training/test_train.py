@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from beat_trailer import api
 from beat_trailer.aligner.checkpoint import load_checkpoint
-from beat_trailer.cli import app
+from beat_trailer.cli import application
 from beat_trailer.errors import InputError
 from beat_trailer.progress import listening
 from beat_trailer.training.recipe import Recipe, read_recipe
@@ -51,7 +51,7 @@ def unbroken(pairs, tmp_path_factory):
 def test_the_command_reports_its_training_and_names_the_encoders(pairs, tmp_path):
     output = tmp_path / "muva.safetensors"
     result = CliRunner().invoke(
-        app, ["train", f"--pairs={pairs}", f"-o{output}", "--json", *OPTIONS]
+        application(), ["train", f"--pairs={pairs}", f"-o{output}", "--json", *OPTIONS]
     )
     report = json.loads(result.stdout)
     assert len(report["held_out"]) == 3

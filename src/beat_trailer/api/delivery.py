@@ -35,13 +35,15 @@ def deliver(home: Home, run: Run, folder: VersionFolder, output: Path) -> Result
     check_destination(output, version.brief.files())
     with (
         stage("Writing the files"),
+        keeping_edits(home, result.timeline),
         replacing(output) as video,
         replacing(result.cut_file) as cut_file,
     ):
         shutil.copyfile(folder.video, video)
         write_cut(version.best.cut, cut_file)
-        _receipt(home, cut_file).touch()
-        _keep_if_edited(home, result.cut_file)
+        for draft, path in ((video, output), (cut_file, result.cut_file)):
+            _receipt(home, draft).touch()
+            _keep_if_edited(home, path)
         write_otio(version.best.cut, result.timeline, home.cache)
     run.move_head(folder, output)
     return result
@@ -49,7 +51,7 @@ def deliver(home: Home, run: Run, folder: VersionFolder, output: Path) -> Result
 
 def is_edited(home: Home, path: Path) -> bool:
     """Whether the file holds something that BEAT did not write, and so could not write again."""
-    return path.exists() and not _receipt(home, path).exists()
+    return path.is_file() and path.stat().st_size > 0 and not _receipt(home, path).exists()
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """From a cut to files, with no model."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 from beat_trailer.api.delivery import check_destination, is_edited, keeping_edits
@@ -31,10 +30,11 @@ def render(
         cut = read_cut(absolute(cut_file))
         video = Path(absolute(output or Path(cut_file).with_suffix(".mp4")))
         check_destination(video, [cut.film, cut.music])
-        render_trailer(
-            cut, video, home.cache, RenderOptions(draft=draft, loudness=loudness or cut.loudness)
-        )
-        write_otio(cut, video.with_suffix(".otio"), home.cache)
+        options = RenderOptions(draft=draft, loudness=loudness or cut.loudness)
+        with keeping_edits(home, video):
+            render_trailer(cut, video, home.cache, options)
+        with keeping_edits(home, timeline := video.with_suffix(".otio")):
+            write_otio(cut, timeline, home.cache)
         return video
 
 
@@ -66,8 +66,7 @@ def export(
             if path.suffix.lower() != (suffix := Path("a" + DELIVERABLES[kind].suffix).suffix):
                 raise InputError(f"{path} is no folder, and a {kind} file's name ends in {suffix}.")
             check_writable(path, inputs)
-            # A film's own subtitles often have the very name that its trailer's would take.
-            with keeping_edits(home, path) if kind in ("srt", "vtt") else nullcontext():
+            with keeping_edits(home, path):
                 written += export_cut(cut, kind, path, home.cache, options)
         return written
 

@@ -20,6 +20,7 @@ from beat_trailer.progress import stage
 from beat_trailer.settings import Settings
 
 MOST_VARIANTS = 8
+OPTION_NAMES = {"spoiler_limit": "spoiler_share", "pins_s": "pin", "bans_s": "ban"}
 
 
 def make(
@@ -66,6 +67,7 @@ def make(
     """
     from beat_trailer.api.preflight import check_job
 
+    taglines = [taglines] if isinstance(taglines, str) else taglines
     files = {
         "font": font,
         "logo": logo,
@@ -108,9 +110,8 @@ def make(
         )
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            f"The option {first['loc'][0]} cannot be used: {first['msg'].lower()}."
-        ) from error
+        name = OPTION_NAMES.get(str(first["loc"][0]), first["loc"][0])
+        raise InputError(f"The option {name} cannot be used: {first['msg'].lower()}.") from error
 
     order = Order(job=job, output=absolute(output))
     with working(settings) as home:

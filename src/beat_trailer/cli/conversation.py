@@ -10,6 +10,7 @@ from beat_trailer.cli import options
 from beat_trailer.cli.display import clear_progress, say, show
 from beat_trailer.cli.report import conclude, cut_list, listing_changes, report
 from beat_trailer.errors import BeatError, InputError
+from beat_trailer.tools.times import seconds
 
 if TYPE_CHECKING:
     from beat_trailer.settings import Settings
@@ -45,7 +46,7 @@ def revise(
         " ".join(words),
         run,
         output,
-        wishes=Wishes(pins_s=options.times(pin), bans_s=options.times(ban)),
+        wishes=Wishes(pins_s=list(map(seconds, pin or [])), bans_s=list(map(seconds, ban or []))),
         film=film,
         music=music,
         draft=draft,
@@ -93,11 +94,11 @@ def chat(
 
 def undo(
     run: options.RunId = None,
-    to: Annotated[int | None, Option(help="Go to this version, earlier or later.")] = None,
+    to: Annotated[int | None, Option(min=1, help="Go to this version, earlier or later.")] = None,
     output: options.Output = None,
 ) -> None:
     """Go back to the version before the last request. Every version is kept."""
-    _go_back("undo" if to is None else f"version {abs(to)}", run, output, None)
+    _go_back("undo" if to is None else f"version {to}", run, output, None)
 
 
 def resume(

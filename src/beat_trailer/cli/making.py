@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from beat_trailer.cli import options
-from beat_trailer.cli.options import seconds, time_range
 from beat_trailer.cli.report import conclude
+from beat_trailer.tools.times import seconds, time_range
 
 PARTS = "For ablations: music-analyzer, critic, guard, cards, transitions or bar-dp."
 
@@ -95,8 +95,8 @@ def make(
         "bpm": bpm,
         "music_range": time_range(music_range) if music_range else None,
         "exclude": [time_range(each) for each in exclude or []],
-        "pin": options.times(pin),
-        "ban": options.times(ban),
+        "pin": list(map(seconds, pin or [])),
+        "ban": list(map(seconds, ban or [])),
         "spoiler_share": spoiler_share,
         "preset": preset,
         "audio_encoder": audio_encoder,

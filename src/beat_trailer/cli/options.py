@@ -1,4 +1,4 @@
-"""Options that several commands share, and times as people type them."""
+"""Options that several commands share."""
 
 import re
 from pathlib import Path
@@ -45,22 +45,3 @@ def settings_from(
         agent, name, value = match.groups()
         (values.setdefault(agent, {}) if agent else values)[name.replace("-", "_").lower()] = value
     return load_settings(**values)
-
-
-def seconds(text: str) -> float:
-    """From 83.5, 1:23.5 or 0:01:23.5."""
-    if not re.fullmatch(r"\s*(\d+:){0,2}\d+(\.\d+)?s?\s*", text):
-        raise InputError(f"{text!r} is not a time; write one such as 83.5 or 1:23.5.")
-    parts = text.strip().removesuffix("s").split(":")
-    return sum(float(part) * 60**place for place, part in enumerate(reversed(parts)))
-
-
-def times(texts: list[str] | None) -> list[float]:
-    return [seconds(text) for text in texts or []]
-
-
-def time_range(text: str) -> tuple[float, float]:
-    start, dash, end = text.replace("\N{EN DASH}", "-").partition("-")
-    if not dash:
-        raise InputError(f"{text!r} is not a range; write one such as 1:00-2:30.")
-    return seconds(start), seconds(end)

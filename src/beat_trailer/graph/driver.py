@@ -5,6 +5,7 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
+from langsmith import tracing_context
 
 from beat_trailer.agents.workshop import Workshop
 from beat_trailer.errors import InputError
@@ -27,7 +28,8 @@ def drive(
     """The finished version, or the draft that waits for review. `answer` ends such a wait."""
     folder, order = workshop.folder, workshop.folder.order()
     config: RunnableConfig = {"configurable": {"thread_id": order.thread}}
-    with checkpointer(run.checkpoints) as saver:
+    # A variable set for other work would send the film's lines and pictures to LangSmith.
+    with checkpointer(run.checkpoints) as saver, tracing_context(enabled=False):
         graph = build_graph().compile(saver)
         start: Any = {"job": order.job}
         if (snapshot := graph.get_state(config)).values:

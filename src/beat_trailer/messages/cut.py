@@ -131,5 +131,10 @@ class Cut(Message):
         """The clip that ends where this one starts."""
         return next((other for other in self.clips if other.end_frame == clip.at_frame), None)
 
+    @property
+    def title_sample(self) -> int | None:
+        starts = (self.rate.sample(act.at_frame) for act in self.acts if act.name == "title")
+        return next(starts, None)
+
     def clip_after(self, clip: Clip) -> Clip | None:
         return next((other for other in self.clips if other.at_frame == clip.end_frame), None)

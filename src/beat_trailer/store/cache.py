@@ -1,8 +1,10 @@
 """Results that can be computed again, kept as one folder each."""
 
+import re
 import shutil
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +18,10 @@ from beat_trailer.progress import note
 from beat_trailer.store.files import content_hash, identity
 
 SEAL = "seal"
+OWN_NAME = re.compile(
+    r"[0-9a-f]{32}(\.lock)?|version-\d+\.sqlite.*|[0-9a-f]{8}(-[0-9a-f]{4,12}){4}"
+)
+"""Entries, their locks, feature vectors and graph threads. `BEAT_HOME` may hold other things."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,15 @@ class Cache:
         return (self.entry("digest", identity(path), build) / "digest").read_text()
 
     def sizes(self) -> dict[str, int]:
-        return {kind.name: _size(kind) for kind in self.root.glob("*/")}
+        sizes = Counter[str]()
+        for entry in self._entries():
+            sizes[entry.parent.name] += _size(entry)
+        return dict(sizes)
 
     def clear(self, unused_s: float = 0) -> int:
         """Remove the entries that have not been used for this long, and return their size."""
         before, freed = time.time() - unused_s, 0
-        for entry in self.root.glob("*/*"):
+        for entry in self._entries():
             if (entry / SEAL if (entry / SEAL).exists() else entry).stat().st_mtime <= before:
                 freed += _size(entry)
                 shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
@@ -66,7 +75,8 @@ class Cache:
     @contextmanager
     def held(self, alone: bool = False) -> Iterator[None]:
         """Any number of jobs may hold the cache together. Clearing it needs it `alone`."""
-        self.root.mkdir(parents=True, exist_ok=True)
+        # It holds stills of the whole film.
+        self.root.mkdir(0o700, parents=True, exist_ok=True)
         with FileLock(self.root / "door.lock"):
             if alone:
                 for path in self.root.glob("job-*.lock"):
@@ -87,6 +97,9 @@ class Cache:
         finally:
             job.release()
             Path(job.lock_file).unlink(missing_ok=True)
+
+    def _entries(self) -> list[Path]:
+        return [path for path in self.root.glob("*/*") if OWN_NAME.fullmatch(path.name)]
 
 
 def _size(path: Path) -> int:

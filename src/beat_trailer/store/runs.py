@@ -8,16 +8,15 @@ RUN/N/round-R.mp4           each round's render, until the best becomes trailer.
 RUN/N/version.json          written last: the version is finished once it exists
 """
 
+import os
 import re
-import secrets
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from filelock import FileLock
 from pydantic import ValidationError
 
 from beat_trailer.errors import InputError
@@ -25,6 +24,9 @@ from beat_trailer.messages.base import Message
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.run import Head, Order, RunSummary, TraceEvent, Version
 from beat_trailer.store.files import write_text
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 Stored = TypeVar("Stored", bound=Message)
 
@@ -86,8 +88,10 @@ class Run:
     def checkpoints(self) -> Path:
         return self.path / "checkpoints.sqlite"
 
-    def lock(self) -> FileLock:
+    def lock(self) -> "FileLock":
         """Held while a version is made. A second request waits, and then builds on the first."""
+        from filelock import FileLock
+
         return FileLock(self.path / "lock")
 
     def folders(self) -> list[VersionFolder]:
@@ -162,7 +166,7 @@ class Runs:
     root: Path
 
     def create(self) -> Run:
-        path = self.root / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        path = self.root / f"{datetime.now():%Y%m%d-%H%M%S}-{os.urandom(2).hex()}"
         path.mkdir(parents=True, mode=0o700)
         return Run(path)
 
@@ -187,6 +191,9 @@ def _read(path: Path, kind: type[Stored]) -> Stored:
     try:
         return kind.model_validate_json(path.read_bytes())
     except ValidationError as error:
-        newer = any(each["loc"] == ("format",) for each in error.errors())
+        newer = any(
+            each["loc"] == ("format",) or each["type"] == "extra_forbidden"
+            for each in error.errors()
+        )
         cause = "was written by a newer BEAT; upgrade to open it" if newer else "is damaged"
         raise InputError(f"{path} {cause}.") from error

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from beat_trailer import api
 from beat_trailer.api.catalogue.tasks import Task
 from beat_trailer.api.catalogue.work import carry_out
-from beat_trailer.cli import app
+from beat_trailer.cli import application
 from beat_trailer.errors import BeatError
 from beat_trailer.messages.batch import BatchReport, Row
 from beat_trailer.progress import listening
@@ -37,7 +37,7 @@ def test_a_bad_film_fails_alone_and_a_second_run_skips(tmp_path, sample_film, sa
         "broken.mp4,music.wav,10,,yes\n"
         f"{sample_film},music.wav,10,Dawn,yes\n"
     )
-    result = CliRunner().invoke(app, ["batch", str(manifest)])
+    result = CliRunner().invoke(application(), ["batch", str(manifest)])
     assert result.exit_code == 1
     assert "1 made, 0 skipped, 1 failed" in result.stdout
     bad, good = BatchReport.model_validate_json(

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from beat_trailer import api
-from beat_trailer.cli import app
+from beat_trailer.cli import application
 from beat_trailer.errors import InputError
 from beat_trailer.messages.batch import NOT_OPTIONS, Row
 
@@ -97,6 +97,6 @@ def test_features_need_no_music_and_may_share_a_film(check):
 
 def test_check_prints_the_rows_and_writes_nothing(tmp_path):
     (tmp_path / "list.csv").write_text(CSV, encoding="utf-8")
-    result = CliRunner().invoke(app, ["batch", str(tmp_path / "list.csv"), "--check"])
+    result = CliRunner().invoke(application(), ["batch", str(tmp_path / "list.csv"), "--check"])
     assert [Row(**json.loads(line)) for line in result.stdout.splitlines()] == ROWS
     assert [path.name for path in tmp_path.iterdir()] == ["list.csv"]

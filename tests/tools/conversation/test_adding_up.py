@@ -10,6 +10,7 @@ from beat_trailer.agents.aligner import _to_hold
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.controls import Wishes
+from beat_trailer.messages.cut import Card
 from beat_trailer.messages.run import Draft
 from beat_trailer.tools.conversation.controls import add_wishes
 from beat_trailer.tools.request.grammar import parse_request
@@ -69,3 +70,18 @@ def test_a_range_that_starts_past_the_films_end_is_refused(wishes):
 
 def test_a_range_may_run_past_the_films_end():
     assert kept_out("nothing from 14:00 to 20:00") == [(840, 1200)]
+
+
+@pytest.mark.parametrize(
+    ("requests", "taglines"),
+    [
+        (['add a card that says "A"', 'add another card that says "B"'], ["Written", "A", "B"]),
+        (['add a card that says "A"', 'the cards should say "B"'], ["B"]),
+        (["no cards", 'add a card that says "A"'], ["A"]),
+        (['no cards, add a card that says "A"'], ["A"]),
+    ],
+)
+def test_an_added_card_follows_the_present_ones(requests, taglines):
+    cards = [Card(at_frame=0, frames=24, text="Written"), *DRAFT.plan.cards[-1:]]
+    draft = DRAFT.model_copy(update={"plan": DRAFT.plan.model_copy(update={"cards": cards})})
+    assert after(*requests, draft=draft).controls.taglines == taglines

@@ -13,10 +13,11 @@ from beat_trailer.messages.base import SAMPLE_RATE as SECOND
 from beat_trailer.messages.music import MusicPart
 from beat_trailer.messages.render import MAX_TRUE_PEAK_DB, TARGET_LUFS
 from beat_trailer.progress import listening
-from beat_trailer.tools.render.master import FLOAT, encoded_mix, master_gain, write_sound
+from beat_trailer.tools.render.master import FLOAT, master_gain, write_sound
 from beat_trailer.tools.render.meter import measure
 from beat_trailer.tools.render.mix import balance, mix_stems
 from beat_trailer.tools.render.music import CROSSFADE, play_parts
+from beat_trailer.tools.render.soundtrack import encoded_mix
 from beat_trailer.tools.render.sources import open_sources
 from beat_trailer.tools.render.trailer import render_trailer
 
@@ -101,9 +102,9 @@ def test_lines_are_level_and_clear_of_smoothly_ducked_music():
     assert 3 <= under <= 7
 
 
-def test_a_line_is_taken_from_the_dialogue_stem(cut, tmp_path):
+def test_a_line_is_taken_from_the_dialogue_stem(cut, cache, tmp_path):
     def pitch(cut):
-        voice = mix_stems(cut, open_sources(cut)).dialogue
+        voice = mix_stems(cut, open_sources(cut, cache)).dialogue
         return np.abs(np.fft.rfft(between(voice, 0.4, 1.4)[:, 0])).argmax()
 
     write_sound(tone(333, 6), tmp_path / "stem.wav", FLOAT)
@@ -142,7 +143,7 @@ def test_the_encoded_sound_meets_its_target_by_ffmpegs_meter(cut, cache, tmp_pat
     write_sound(TRACKS[name](), tmp_path / "track.wav", FLOAT)
     change = {"music": str(tmp_path / "track.wav"), "music_parts": [part(0, 0, 5)], "lines": []}
     cut = cut.model_copy(update=change)
-    path, loudness = encoded_mix(cut, open_sources(cut), preset, cache)
+    path, loudness = encoded_mix(cut, open_sources(cut, cache), preset, cache)
     lufs, peak_db = ffmpeg_measures(path)
     assert lufs == pytest.approx(TARGET_LUFS[preset], abs=0.5)
     assert peak_db <= MAX_TRUE_PEAK_DB[preset]

@@ -4,6 +4,7 @@ import os
 import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, SecretStr
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 PLAIN_HEADERS = re.compile(r"host|accept.*|content-.*|connection|user-agent|x-stainless-raw.*")
+LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
 REFUSABLE = {
     "max_tokens": "max_completion_tokens",
     "temperature": "temperature",
@@ -48,8 +50,13 @@ class Endpoint:
             max_retries=0,
             use_responses_api=False,
             openai_proxy=None,
-            # A redirect would carry the film's frames to a host that the user did not name.
-            http_client=DefaultHttpxClient(follow_redirects=False, event_hooks={"request": hooks}),
+            # A redirect would carry the film's frames to a host that the user did not name, as
+            # would a proxy on the way to this machine.
+            http_client=DefaultHttpxClient(
+                follow_redirects=False,
+                trust_env=not LOOPBACK.fullmatch(urlsplit(self.url).hostname or ""),
+                event_hooks={"request": hooks},
+            ),
         )
 
     def options(self, schema: type[BaseModel], max_tokens: int) -> dict[str, Any]:

@@ -13,8 +13,7 @@ from pydantic import ValidationError
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.batch import Row
-from beat_trailer.tools.request.quantities import DURATION, seconds
-from beat_trailer.tools.request.rules import whole
+from beat_trailer.tools.times import seconds, time_range
 
 MAX_BYTES = 64_000_000
 SEPARATORS = ",;\t|"
@@ -114,8 +113,8 @@ def _row(line: int, fields: Fields) -> Row:
             raise _Fault(line, f"{name} holds a null character")
         try:
             values[name] = READERS[name](value) if name in READERS and value is not None else value
-        except ValueError as error:
-            raise _Fault(line, f"in {name}, {error}") from error
+        except (ValueError, InputError) as error:
+            raise _Fault(line, f"in {name}, {str(error).removesuffix('.')}") from error
     if not values.get("film"):
         raise _Fault(line, "no film is named")
     try:
@@ -129,20 +128,13 @@ def _row(line: int, fields: Fields) -> Row:
 def _time(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"{value} is not a time")
-    if not isinstance(value, str):
-        return value
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text := value.strip()):
-        return float(text)
-    if not whole(DURATION, text):
-        raise ValueError(f"{value!r} is not a time; write one such as 83.5 or 1:23.5")
-    return seconds(text)
+    return seconds(value) if isinstance(value, str) else value
 
 
 def _range(value: Any) -> Any:
-    ends = re.split("[-\N{EN DASH}]", value) if isinstance(value, str) else value
-    if not isinstance(ends, list) or len(ends) != 2:
-        raise ValueError(f"{value!r} is not a range; write one such as 1:00-2:30")
-    return [_time(end) for end in ends]
+    if isinstance(value, list) and len(value) == 2:
+        return [_time(end) for end in value]
+    return time_range(str(value))
 
 
 def _several(read: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:

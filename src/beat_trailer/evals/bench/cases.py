@@ -1,5 +1,6 @@
 """What is timed against what."""
 
+import compileall
 import json
 import sys
 import time
@@ -117,6 +118,8 @@ def render(bench: Bench) -> Iterator[Ratio]:
 
 def start(bench: Bench) -> Iterator[Ratio]:
     bench.first_trailer()
+    # As pip does on installing. An editable install may never write bytecode.
+    compileall.compile_dir(Path(api.__file__).parents[1], quiet=2)
 
     def best(run: Callable[[], Timing]) -> float:
         return min(run().seconds for _ in range(STARTS))

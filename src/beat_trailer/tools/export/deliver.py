@@ -1,5 +1,6 @@
 """Every deliverable behind one call. Each kind imports only what it needs, to start quickly."""
 
+from importlib import import_module
 from pathlib import Path
 
 from beat_trailer.errors import InputError
@@ -32,7 +33,7 @@ def export_cut(
         render_trailer(cut, output, cache, options.model_copy(update=VERSIONS[kind]))
         return [output]
     if kind == "stems":
-        return _stems(cut, output, options)
+        return _stems(cut, output, cache, options)
     if kind in ("srt", "vtt"):
         return _captions(cut, kind, output)
     return _timeline(cut, kind, output, cache, options)
@@ -41,25 +42,19 @@ def export_cut(
 def _timeline(
     cut: Cut, kind: str, output: Path, cache: Cache, options: RenderOptions
 ) -> list[Path]:
-    from beat_trailer.tools.export import edl, fcp7, fcpxml, otio
     from beat_trailer.tools.export.timeline import lay_out, media_folder
-    from beat_trailer.tools.render.master import ducked_music
+    from beat_trailer.tools.render.soundtrack import ducked_music
 
-    writers = {
-        "otio": otio.otio_text,
-        "fcp7": fcp7.fcp7_text,
-        "fcpxml": fcpxml.fcpxml_text,
-        "edl": edl.edl_text,
-    }
+    as_text = getattr(import_module(f"{__package__}.{kind}"), f"{kind}_text")
     if kind != "otio" and any(clip.speed != 1 for clip in cut.clips):
         raise InputError(f"The cut has slow motion, which only otio carries here, and not {kind}.")
     timeline = lay_out(cut, output, cache, ducked_music(cut, options.loudness, cache))
-    write_text(output, writers[kind](timeline))
+    write_text(output, as_text(timeline))
     linked = dict.fromkeys(item.medium.path for track in timeline.tracks for item in track.items)
     return [output, *(path for path in linked if path.parent == media_folder(output))]
 
 
-def _stems(cut: Cut, output: Path, options: RenderOptions) -> list[Path]:
+def _stems(cut: Cut, output: Path, cache: Cache, options: RenderOptions) -> list[Path]:
     from beat_trailer.tools.render.master import FLOAT, mastered, write_sound
     from beat_trailer.tools.render.mix import Stems, mix_stems
     from beat_trailer.tools.render.sources import open_sources
@@ -68,7 +63,7 @@ def _stems(cut: Cut, output: Path, options: RenderOptions) -> list[Path]:
     for path in paths:
         check_output(cut, path)
     with stage("Mixing"):
-        stems = mastered(mix_stems(cut, open_sources(cut)), options.loudness)
+        stems = mastered(mix_stems(cut, open_sources(cut, cache)), options.loudness)
         for path, sound in zip([output, *paths], [stems.mix, *stems], strict=True):
             with replacing(path) as draft:
                 write_sound(sound, draft, FLOAT)

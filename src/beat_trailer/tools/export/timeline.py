@@ -1,13 +1,12 @@
 """A cut as tracks of clips linked to files, which every timeline format is written from."""
 
 import math
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
-
-import xxhash
 
 from beat_trailer.messages.base import SAMPLE_RATE, Rate
 from beat_trailer.messages.cut import Act, Cut, FilmSound
@@ -16,7 +15,7 @@ from beat_trailer.messages.music import MusicPart
 from beat_trailer.messages.render import DEFAULT_OPTIONS
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
-from beat_trailer.store.files import replacing
+from beat_trailer.store.files import content_hash, replacing
 from beat_trailer.tools.cards.layout import Size, card_file, design_of, fades_of
 from beat_trailer.tools.export.timecode import drops_frames, frame_of
 from beat_trailer.tools.render.canvas import even, frame_size
@@ -88,7 +87,7 @@ def media_folder(output: Path) -> Path:
 
 def lay_out(cut: Cut, output: Path, cache: Cache, ducked_music: Path | None = None) -> Timeline:
     """The timeline to write at `output`. Its cards and ducked music are put beside that."""
-    sources, folder = open_sources(cut), media_folder(output)
+    sources, folder = open_sources(cut, cache), media_folder(output)
     check_output(cut, output)
     film, rate = sources.film, cut.rate
     # The sequence has the film's own size, since some programs do not scale a clip to fit.
@@ -174,11 +173,12 @@ def _cards(cut: Cut, size: Size, folder: Path, cache: Cache) -> list[Item]:
 def _copy(cached: Path, folder: Path, role: str) -> Path:
     """Named by content, so that an earlier timeline keeps its media. The name does not end in a
     digit, which editing programs would take for a frame of an image sequence."""
-    content = cached.read_bytes()
-    path = folder / f"{xxhash.xxh32_hexdigest(content)}-{role}{cached.suffix}"
+    digest = content_hash(cached)
+    path = folder / f"{digest[:8]}-{role}{cached.suffix}"
     folder.mkdir(exist_ok=True)
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    if not (path.is_file() and content_hash(path) == digest):
+        with replacing(path) as draft:
+            shutil.copyfile(cached, draft)
     return path
 
 

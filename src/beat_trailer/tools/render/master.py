@@ -10,8 +10,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.render import MAX_TRUE_PEAK_DB, TARGET_LUFS, Loudness, LoudnessPreset
-from beat_trailer.store.cache import Cache
-from beat_trailer.store.files import identity
 from beat_trailer.tools.media.probe import probe_sound
 from beat_trailer.tools.media.process import local, run
 from beat_trailer.tools.media.sound import Samples, read_sound
@@ -24,10 +22,9 @@ from beat_trailer.tools.render.meter import (
     peak_curve,
     power_curve,
 )
-from beat_trailer.tools.render.mix import Stems, lines_over_music, mix_stems, title_sample
-from beat_trailer.tools.render.sources import Sources, open_sources
+from beat_trailer.tools.render.mix import Stems, lines_over_music, mix_stems
+from beat_trailer.tools.render.sources import Sources
 
-VERSION = 3
 CODEC_HEADROOM_DB = 0.9
 """AAC moves peaks, so the limiter works this far under the limit."""
 METER_MARGIN_DB = 0.15
@@ -45,47 +42,25 @@ PCM = {"acodec": "pcm_s24le", "format": "wav"}
 FLOAT = {"acodec": "pcm_f32le", "format": "wav"}
 
 
-def encoded_mix(
-    cut: Cut, sources: Sources, preset: LoudnessPreset, cache: Cache, lossless: bool = False
-) -> tuple[Path, Loudness]:
-    """The finished sound, and what it measures once decoded."""
-    name = "mix.wav" if lossless else "mix.m4a"
-
-    def build(folder: Path) -> None:
-        stems = mix_stems(cut, sources)
-        target, limit = TARGET_LUFS[preset], MAX_TRUE_PEAK_DB[preset] - METER_MARGIN_DB
-        aim, ceiling, mix = target, _ceiling_db(preset), stems.mix
-        power, peaks = power_curve(mix), peak_curve(mix)
-        for _ in range(MAX_ENCODES):
-            gain = gain_by_sample(master_gain(power, peaks, aim, ceiling), len(mix))
-            write_sound(mix * gain, folder / name, PCM if lossless else AAC)
-            heard = measure(read_sound(probe_sound(folder / name), 0, len(mix)))
-            over, short = heard.true_peak_db - limit, target - heard.lufs
-            if over <= 0 and (abs(short) <= LOUDNESS_TOLERANCE_LU or heard.lufs == SILENCE_LUFS):
-                break
-            aim += short
-            ceiling -= over + 0.3 if over > 0 else 0
-        write_sound(stems.music * gain, folder / "music.wav", PCM)
-        heard = heard.model_copy(update={"lines_over_music_lu": lines_over_music(cut, stems)})
-        (folder / "loudness.json").write_text(heard.model_dump_json())
-
-    film_sound = sources.film.sound if cut.effects else None
-    files = [sources.music, sources.voice if cut.lines else None, film_sound]
-    key = (
-        VERSION,
-        name,
-        preset,
-        [sound and (sound, identity(sound.path)) for sound in files],
-        (cut.rate.sample(cut.frames), title_sample(cut), cut.music_parts, cut.effects),
-        [(line.at_sample, line.source_sample, line.samples) for line in cut.lines],
-    )
-    folder = cache.entry("mix", key, build)
-    return folder / name, Loudness.model_validate_json((folder / "loudness.json").read_text())
-
-
-def ducked_music(cut: Cut, preset: LoudnessPreset, cache: Cache) -> Path:
-    """The music as the mix plays it, which a render has already left in the cache."""
-    return encoded_mix(cut, open_sources(cut), preset, cache)[0].with_name("music.wav")
+def encode_mix(
+    cut: Cut, sources: Sources, preset: LoudnessPreset, mix_file: Path, music_file: Path
+) -> Loudness:
+    """Write the finished sound and its ducked music, and return what the first measures."""
+    stems = mix_stems(cut, sources)
+    target, limit = TARGET_LUFS[preset], MAX_TRUE_PEAK_DB[preset] - METER_MARGIN_DB
+    aim, ceiling, mix = target, _ceiling_db(preset), stems.mix
+    power, peaks = power_curve(mix), peak_curve(mix)
+    for _ in range(MAX_ENCODES):
+        gain = gain_by_sample(master_gain(power, peaks, aim, ceiling), len(mix))
+        write_sound(mix * gain, mix_file, PCM if mix_file.suffix == ".wav" else AAC)
+        heard = measure(read_sound(probe_sound(mix_file), 0, len(mix)))
+        over, short = heard.true_peak_db - limit, target - heard.lufs
+        if over <= 0 and (abs(short) <= LOUDNESS_TOLERANCE_LU or heard.lufs == SILENCE_LUFS):
+            break
+        aim += short
+        ceiling -= over + 0.3 if over > 0 else 0
+    write_sound(stems.music * gain, music_file, PCM)
+    return heard.model_copy(update={"lines_over_music_lu": lines_over_music(cut, stems)})
 
 
 def mastered(stems: Stems, preset: LoudnessPreset) -> Stems:

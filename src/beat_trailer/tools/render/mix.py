@@ -49,7 +49,7 @@ def mix_stems(cut: Cut, sources: Sources) -> Stems:
     samples = cut.rate.sample(cut.frames)
     # Read from the start, because a seek in compressed sound may land milliseconds off.
     track = read_sound(sources.music, 0, max(p.source_sample + p.samples for p in cut.music_parts))
-    music = play_parts(track, cut.music_parts, samples, title_sample(cut))
+    music = play_parts(track, cut.music_parts, samples, cut.title_sample)
     lines, effects = [], []
     for line in _audible(cut.lines, samples):
         assert sources.voice
@@ -71,10 +71,6 @@ def lines_over_music(cut: Cut, stems: Stems) -> list[float]:
         integrated(power_curve(stems.dialogue[at])) - lufs(power_curve(stems.music[at]))
         for at in heard
     ]
-
-
-def title_sample(cut: Cut) -> int | None:
-    return next((cut.rate.sample(act.at_frame) for act in cut.acts if act.name == "title"), None)
 
 
 def balance(music: Samples, lines: list[Heard], effects: list[Heard]) -> Stems:

@@ -1,29 +1,31 @@
 """The media that a cut names, checked against it before any long work."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from beat_trailer.errors import InputError
-from beat_trailer.messages.base import SAMPLE_RATE
+from beat_trailer.messages.base import SAMPLE_RATE, Message
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.media import Film, Sound
+from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import first_fault
-from beat_trailer.tools.media.probe import probe_film, probe_sound
+from beat_trailer.store.files import identity
+
+VERSION = 1
+"""Raise it when the probe would describe a file differently."""
 
 
-@dataclass(frozen=True)
-class Sources:
+class Sources(Message):
     film: Film
     music: Sound
     voice: Sound | None
     """Where lines come from: the dialogue stem, or else the film's sound."""
 
 
-def open_sources(cut: Cut) -> Sources:
+def open_sources(cut: Cut, cache: Cache) -> Sources:
     if fault := first_fault(cut):
         raise InputError(f"In the cut, {fault}.")
-    film, music = probe_film(cut.film, cut.audio_track), probe_sound(cut.music)
-    voice = probe_sound(cut.dialogue_stem) if cut.dialogue_stem else film.sound
+    sources = _probed(cut, cache)
+    film, music, voice = sources.film, sources.music, sources.voice
     if film.rate.fraction != cut.rate.fraction:
         raise InputError(
             f"{cut.film} runs at {film.rate.fps:g} frames a second, "
@@ -53,7 +55,24 @@ def open_sources(cut: Cut) -> Sources:
                 raise InputError(f"{name} {number} cannot be heard: {cut.film} has no sound.")
             if sound.duration_s and start / SAMPLE_RATE > sound.duration_s + 1:
                 raise past_the_end(f"{name} {number}", sound.path)
-    return Sources(film, music, voice)
+    return sources
+
+
+def _probed(cut: Cut, cache: Cache) -> Sources:
+    """Kept, because importing PyAV takes longer than all the rest of an export."""
+
+    def build(folder: Path) -> None:
+        from beat_trailer.tools.media.probe import probe_film, probe_sound
+
+        film, music = probe_film(cut.film, cut.audio_track), probe_sound(cut.music)
+        voice = probe_sound(cut.dialogue_stem) if cut.dialogue_stem else film.sound
+        found = Sources(film=film, music=music, voice=voice)
+        (folder / "sources.json").write_text(found.model_dump_json(), encoding="utf-8")
+
+    paths = [Path(path).absolute() for path in (cut.film, cut.music, cut.dialogue_stem) if path]
+    states = [identity(path) for path in paths if path.is_file()]
+    folder = cache.entry("sources", (VERSION, paths, states, cut.audio_track), build)
+    return Sources.model_validate_json((folder / "sources.json").read_bytes())
 
 
 def past_the_end(what: str, path: str) -> InputError:

@@ -24,8 +24,8 @@ from beat_trailer.tools.cards.captions import cues_of
 from beat_trailer.tools.cards.layout import Design, Size, card_file, design_of, fades_of
 from beat_trailer.tools.media.process import local, run
 from beat_trailer.tools.render.canvas import frame_size
-from beat_trailer.tools.render.master import encoded_mix
 from beat_trailer.tools.render.picture import Painter
+from beat_trailer.tools.render.soundtrack import encoded_mix
 from beat_trailer.tools.render.sources import open_sources
 from beat_trailer.tools.render.stretches import Overlay, stretches_of
 from beat_trailer.tools.side_by_side import cores, side_by_side
@@ -38,7 +38,7 @@ def render_trailer(
     cut: Cut, output: Path, cache: Cache, options: RenderOptions = DEFAULT_OPTIONS
 ) -> Loudness:
     """Write the trailer, and return what its encoded sound measures."""
-    sources = open_sources(cut)
+    sources = open_sources(cut, cache)
     check_output(cut, output)
     size, prores = frame_size(sources.film, cut.picture, options), options.codec == "prores"
     with stage("Rendering") as report, tempfile.TemporaryDirectory() as scratch:
