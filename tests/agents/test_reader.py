@@ -101,3 +101,8 @@ def test_a_share_out_of_range_is_sent_back_for_repair(cache):
     script = Script(read_request=[{"spoiler_share": 35}, {"spoiler_share": 0.35}])
     wishes = read_request("the studio is nervous about spoilers", make_models(cache, script)[0])
     assert (wishes, len(script.asked)) == (Wishes(spoiler_share=0.35), 2)
+
+
+def test_a_card_that_a_model_reads_as_added_replaces_none(cache):
+    wishes, _ = read("add the word Soon somewhere", {"taglines": ["Soon"]}, cache)
+    assert (wishes.taglines, wishes.adds_cards) == (["Soon"], True)

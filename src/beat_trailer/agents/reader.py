@@ -17,7 +17,7 @@ from beat_trailer.tools.request.ranges import CAUTIOUS_SHARE, FILM_END_S
 _FIELDS: dict[str, Any] = {
     name: (field.annotation, field)
     for name, field in Wishes.model_fields.items()
-    if name not in ("pins_s", "bans_s", "spoiler_limit", "only", "gaps")
+    if name not in ("pins_s", "bans_s", "spoiler_limit", "only", "gaps", "adds_cards")
 }
 Reading = create_model("Reading", __base__=Message, **_FIELDS)
 

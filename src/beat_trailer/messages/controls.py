@@ -47,6 +47,8 @@ class Wishes(Message):
     title: str | None = None
     taglines: list[str] | None = None
     """The user's own card text. An empty list asks for no cards."""
+    adds_cards: bool = False
+    """Whether `taglines` follow the present cards, and do not replace them."""
     card_style: str | None = None
     keep_out: list[Span] = []
     """Times in the film."""

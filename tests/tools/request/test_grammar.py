@@ -49,6 +49,11 @@ def test_each_card_style_can_be_asked_for(style):
         "my brother is older and slower",
         "don't make it louder and faster",
         "make shot 3 longer",
+        "for the opening, no dialogue",
+        "in the last 10 seconds, faster",
+        "cut back to the girl",
+        "cut between the girl and the dragon",
+        "show the sun going down",
         "keep the opening quiet",
         "keep the dialogue to a minimum",
         "show the dragon sooner",
@@ -115,6 +120,7 @@ def test_any_text_gives_wishes_in_its_own_words(text):
         ("drop the shots at 1 minute and 2 minutes", [60, 120], None),
         ("drop the shot at 1 minute and 5 seconds", [65], None),
         ("drop the shot at 0:12, 30 seconds", [12], 30),
+        ("drop the shot at 12s, 30 seconds", [12], 30),
         ("drop the shot at 0:12 and make it 0:20", [12], 20),
         ("brighten the shots at 0:12, 0:20 and 0:31", [], None),
         ("hold the last shot longer, 2 seconds", [], None),
@@ -198,3 +204,29 @@ def test_several_parts_to_keep_to_are_one_range_with_gaps(text, edges):
     gaps = [edge for gap in wishes.gaps for edge in (gap.start_s, gap.end_s)]
     assert [wishes.only.start_s, *gaps, wishes.only.end_s] == edges
     assert not wishes.not_understood
+
+
+@pytest.mark.parametrize(
+    ("text", "wishes"),
+    [
+        ("call it Rebel Without a Cause", {"title": "Rebel Without a Cause"}),
+        ("call it rebel without a cause", {"title": "rebel without a cause"}),
+        (
+            "call it No Country, No Mercy, faster",
+            {"title": "No Country, No Mercy", "pace_steps": 1},
+        ),
+        ("call it Tide. Faster", {"title": "Tide", "pace_steps": 1}),
+        ("call it Light at the End", {"title": "Light at the End"}),
+        ("call it Tide without dialogue", {"title": "Tide", "dialogue": False}),
+        ("call it Tide with elegant cards", {"title": "Tide", "card_style": "elegant"}),
+        ('title it "Tide" in a horror font', {"title": "Tide", "card_style": "dread"}),
+        ("title it Tide in a horror font", {"title": "Tide", "card_style": "dread"}),
+        ("call it Tide in red letters", {"title": "Tide", "not_understood": ["in red letters"]}),
+        ("add a card that says Soon at the end", {"taglines": ["Soon"], "adds_cards": True}),
+        ("tagline: Soon at the start", {"taglines": ["Soon"], "not_understood": ["at the start"]}),
+        ("title: Tide, tagline: It comes", {"title": "Tide", "taglines": ["It comes"]}),
+        ("tagline: Love without limits", {"taglines": ["Love without limits"]}),
+    ],
+)
+def test_a_text_is_whole_and_has_no_directions_in_it(text, wishes):
+    assert parse_request(text) == Wishes(**wishes)

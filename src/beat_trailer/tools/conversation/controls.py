@@ -39,6 +39,10 @@ def add_wishes(
     if wishes.pace_steps and pace_steps == controls.pace_steps:
         note("The pace is at its limit already.")
     update = {name: value for name in OVERRIDDEN if (value := getattr(wishes, name)) is not None}
+    if wishes.adds_cards:
+        shown = [c.text for c in earlier.plan.cards if c.role == "tagline"] if earlier else []
+        present = shown if controls.taglines is None else controls.taglines
+        update["taglines"] = list(dict.fromkeys(present + (wishes.taglines or [])))
     if wishes.length_factor and controls.length_s and wishes.length_s is None:
         length_s = round(controls.length_s * wishes.length_factor)
         update["length_s"] = float(np.clip(length_s, SHORTEST_S, LONGEST_S))

@@ -5,13 +5,16 @@ import re
 from beat_trailer.messages.controls import Wishes
 from beat_trailer.tools.cards.styles import STYLES
 from beat_trailer.tools.request.nouns import VERBS
+from beat_trailer.tools.request.quantities import CLOCK, COUNT
 from beat_trailer.tools.request.rules import (
     DEGREE,
     FILM,
     IT,
     Rule,
+    apply,
     compiled,
     mentions,
+    merge,
     whole,
     words,
 )
@@ -45,11 +48,20 @@ TITLE = (
     rf"|(?:(?:the|its|{FILM}'s) )?title(?: card)?(?::| =| is| should (?:be|say|read)| says)"
     r"|(?:use|with|give it) the (?:title|name):?)"
 )
+ADDING = r"(?:add|put(?: in)?|include|insert|(?:end|open) (?:with|on)|another|one more|extra)"
+AT_THE_END = rf"(?:(?:at|near|towards?) the (?:very )?end(?: of {IT})?|before the title)"
+"""Where an added card goes in any case."""
 TAGLINE = (
-    rf"(?:(?:add|use|put(?: in)?|include|show|with|insert|have|set|change"
-    r"|(?:end|open) (?:with|on)) )?"
-    rf"(?:(?:an?|the|these|this|two|three) )?(?:(?:opening|closing|final) )?{CARD}"
+    rf"(?P<verb>(?:(?:{ADDING}|use|show|with|have|set|change) )?"
+    r"(?:(?:an?|the|these|this|two|three|another|one more) )?"
+    rf"(?:(?:opening|closing|final|extra) )?){CARD}(?: {AT_THE_END})?"
 )
+TAIL = (
+    rf"(?-i:{AT_THE_END}|(?:at|near) the (?:very )?(?:start|beginning|top)(?: of {IT})?"
+    rf"|in the middle|at {CLOCK}|for {COUNT} seconds"
+    rf"|(?:in|with|using) (?P<look>(?:[\w-]+ ){{0,4}}(?:{LETTERING}|letters|caps|style)))"
+)
+"""Where or how a text is to be shown, which is no part of it. "Trouble with Cards" has capitals."""
 SAYING = r"(?::| (?:that |which |should |to )?(?:says?|reads?|saying|reading):?| (?:is|should be))"
 REMARK = r"(?-i:(?:too|not|so|very|more|less|a bit|a day|something|whatever|wrong|off)\b.*)"
 SENTENCES = r"(?!mrs|vol)\w{3,}[.;!?] \w+"
@@ -60,6 +72,8 @@ def _bare(text: str) -> str | None:
     """Text without quotation marks, unless it runs on into another request or passes a remark."""
     later = compiled(r",|\b(?:and|but|then)\b").split(text)[1:]
     if any(set(words(part)[:1]) & VERBS for part in later) or mentions(SENTENCES, text):
+        return None
+    if any(whole(rf" ?(?-i:{CARD}|title)(?:: .*)?", part) for part in later):
         return None
     if whole(REMARK, text) or mentions(QUOTED, text) or len(text.split()) > MAX_WORDS:
         return None
@@ -76,14 +90,28 @@ def _title(match: re.Match[str]) -> Wishes | None:
     return Wishes(title=title) if (title := _bare(text)) else None
 
 
+def _taglines(match: re.Match[str], texts: list[str]) -> Wishes:
+    return Wishes(taglines=texts, adds_cards=mentions(ADDING, match["verb"]))
+
+
 def _quoted_taglines(match: re.Match[str]) -> Wishes:
-    return Wishes(taglines=[q[1:-1].strip() for q in compiled(QUOTED).findall(match["quotes"])])
+    return _taglines(match, [q[1:-1].strip() for q in compiled(QUOTED).findall(match["quotes"])])
 
 
 def _bare_tagline(match: re.Match[str]) -> Wishes | None:
     if match["text"].islower() and whole(" (?:is|should be)", match["cue"]):
         return None
-    return Wishes(taglines=[text]) if (text := _bare(match["text"])) else None
+    return _taglines(match, [text]) if (text := _bare(match["text"])) else None
+
+
+def _with_tail(match: re.Match[str]) -> Wishes | None:
+    text = apply(RULES, match["head"])
+    if not (text and (text.title or text.taglines)):
+        return None
+    if whole(AT_THE_END, match["tail"]):
+        return text
+    style = apply(RULES, match["look"] or "")
+    return merge([text, style or Wishes(not_understood=[match["tail"]])])
 
 
 def _style(match: re.Match[str]) -> Wishes | None:
@@ -108,15 +136,16 @@ RULES: list[Rule] = [
         rf"(?::| to| in| should (?:be|look)| look)? (?:an? |the )?{NAME}(?: {STYLE})?",
         _style,
     ),
+    (rf"(?P<head>.+) (?P<tail>{TAIL})", _with_tail),
     (rf"(?P<cue>{TITLE}) (?P<text>.+)", _title),
     (rf"(?P<cue>title|make the title) (?P<text>{QUOTED})", _title),
     (rf"(?P<cue>use|put|add) (?P<text>{QUOTED}) (?:as|for) (?:the|a|its) title", _title),
     (rf"{TAGLINE}(?:{SAYING}| to| with)? {QUOTES}", _quoted_taglines),
     (
-        rf"(?:add|use|put|write|show) {QUOTES} (?:as|on|for) (?:an? |the )?(?:{CARD}|screen)",
+        rf"(?P<verb>add|use|put|write|show) {QUOTES} (?:as|on|for) (?:an? |the )?(?:{CARD}|screen)",
         _quoted_taglines,
     ),
     (rf"{TAGLINE}(?P<cue>{SAYING}) (?P<text>.+)", _bare_tagline),
-    (r"(?:add|use) the tag ?line(?P<cue> )(?P<text>(?-i:[A-Z]).+)", _bare_tagline),
+    (r"(?P<verb>add|use) the tag ?line(?P<cue> )(?P<text>(?-i:[A-Z]).+)", _bare_tagline),
     (r"(?:just|only) the title(?: card)?|title(?: card)? only", Wishes(taglines=[])),
 ]

@@ -62,6 +62,11 @@ CHAT = (
     r"|(?:great|nice|good) (?:start|job|work)|almost there|much better"
     r"|(?:keep|leave) (?:everything else|the rest)(?: the same| as it is| as is| alone)?)"
 )
+SCOPE = (
+    r"(?:in|at|for|during|over|on|after|before|towards?) (?:the )?(?:\w+ )?"
+    rf"(?:{'|'.join(clips.ACTS.values())}|half|{DURATION}|{clips.NOUN}(?: {COUNT})?)"
+)
+"""In "for the opening, no dialogue", the wish is not about the whole trailer."""
 
 
 class Piece(NamedTuple):
@@ -82,19 +87,37 @@ def parse_request(text: str) -> Wishes:
     def read(first: int, stop: int) -> Wishes | None:
         return _clause(between(first, stop))
 
+    def stands_alone(index: int, first: int) -> bool:
+        wishes, opening = read(index, index + 1), read(first, index)
+        if not (wishes and opening and (opening.title or opening.taglines)):
+            return bool(wishes)
+        # "call it Harder, Faster", "a card that says Love without limits"
+        piece = between(index, index + 1)
+        capitals = whole(r"(?-i:(?=with|[A-Z])(?:\S+ )*[A-Z]\S*)", piece) and not text.isupper()
+        without = pieces[index].runs_on and wishes.subjects and whole("without .+", piece)
+        return not (capitals or without)
+
     parts: list[Wishes] = []
     unread: list[tuple[int, int]] = []
     first = 0
     while first < len(pieces):
         piece = between(first, first + 1)
-        runs_on = unread and unread[-1][1] == first and pieces[first].runs_on
-        if runs_on and _belongs_to(between(*unread[-1]), piece, between(unread[-1][0], first + 1)):
+        if (
+            unread
+            and unread[-1][1] == first
+            and _belongs_to(
+                between(*unread[-1]),
+                piece,
+                between(unread[-1][0], first + 1),
+                pieces[first].runs_on,
+            )
+        ):
             first += 1
             unread[-1] = (unread[-1][0], first)
             continue
         # A clause takes in as much as it can, up to a piece that is a request by itself.
         limit = min(first + MAX_PIECES, len(pieces))
-        own = next((i for i in range(first + 1, limit) if read(i, i + 1)), limit)
+        own = next((i for i in range(first + 1, limit) if stands_alone(i, first)), limit)
         for stop in (*range(own, first, -1), *range(own + 1, limit + 1)):
             if wishes := read(first, stop):
                 parts.append(wishes)
@@ -105,7 +128,7 @@ def parse_request(text: str) -> Wishes:
                 unread.append((first, stop))
         first = stop
     not_understood = [between(*run) for run in unread] or ([text] if text and not parts else [])
-    return merge([*parts, Wishes(not_understood=not_understood)])
+    return merge([*parts, *(Wishes(not_understood=[clause]) for clause in not_understood)])
 
 
 def checked(text: str) -> str:
@@ -144,12 +167,15 @@ def _is_detail(text: str, before: Piece, piece: Piece) -> bool:
         return False
     if last := whole(rf".*?\b({DURATION})", earlier):
         alike = bool(whole(CLOCK, last[1])) == bool(whole(CLOCK, time))
-        return piece.runs_on or (alike and mentions("at|around|near", earlier))
+        listed = r"(?:at|around|near)" if whole(CLOCK, time) else r"\w+s (?:at|around|near)"
+        return piece.runs_on or (alike and mentions(listed, earlier))
     return mentions(rf"{clips.NOUN}|{cards.CARD}|title", earlier) and not _clause(earlier)
 
 
-def _belongs_to(unread: str, piece: str, both: str) -> bool:
+def _belongs_to(unread: str, piece: str, both: str, runs_on: bool) -> bool:
     """In "don't make it louder and faster" or "he is older and slower", nothing is asked for."""
+    if not runs_on:
+        return bool(whole(SCOPE, unread))
     if mentions(NEGATION, unread) and not mentions("but", both):
         return True
     opener = next(iter(words(piece)), "")

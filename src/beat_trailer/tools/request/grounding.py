@@ -11,6 +11,7 @@ from typing import Any
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.controls import ClipEdit, Subject, Wishes
 from beat_trailer.tools.cards.styles import STYLES
+from beat_trailer.tools.request.cards import ADDING
 from beat_trailer.tools.request.clips import ACTS, LAST, LINE, RANK, RUNNER_UP
 from beat_trailer.tools.request.nouns import LINKS, noun_phrase
 from beat_trailer.tools.request.quantities import DURATION, NUMBER, PLACE, found, number, seconds
@@ -69,6 +70,7 @@ def grounded(proposed: Wishes, parsed: Wishes) -> tuple[Wishes, list[str]]:
                 used.update(c for c in parsed.not_understood if _borne_out(name, claim, c))
             elif not (name == "mood" and known):  # The same mood has many names.
                 dropped.append(f"{name} {_shown(claim)}")
+    added["adds_cards"] = bool(added.get("taglines")) and any(mentions(ADDING, c) for c in used)
     left = [clause for clause in parsed.not_understood if clause not in used]
     kept = parsed.model_copy(update={"not_understood": left})
     return merge([Wishes(**added), kept]), dropped

@@ -27,7 +27,7 @@ GRAMMAR = _set("""
     more less fewer most least much many too very really enough just only also again now here there
     all any some else anything something nothing everything anyone one ones same other instead
     about after before until like except unless maybe later today tomorrow ever longer
-    once twice often sooner earlier briefly rarely sparingly
+    once twice often sooner earlier briefly rarely sparingly somewhere
 """)
 LINKS = _set("of with in on at to by from for near under over into up down out off as and")
 UNSEEN = _set("""

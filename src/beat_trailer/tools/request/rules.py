@@ -73,7 +73,9 @@ def merge(parts: Iterable[Wishes]) -> Wishes:
     for part in parts:
         if part.only:
             merged.pop("gaps", None)
-        for name in part.model_fields_set:
+        if part.taglines is not None:
+            merged["adds_cards"] = merged.get("adds_cards", True) and part.adds_cards
+        for name in part.model_fields_set - {"adds_cards"}:
             value, earlier = getattr(part, name), merged.get(name)
             if isinstance(value, list) and value and earlier:
                 value = [item for item in earlier if item not in value] + value

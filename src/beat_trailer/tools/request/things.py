@@ -44,8 +44,9 @@ DONT = (
     r"|can't(?! see| hear)|cannot(?! see| hear)|(?:i'd|i would) rather not|not(?= show| use| see))"
 )
 DROP = (
-    r"(?:drop|remove|delete|lose|ditch|scrap|axe|kill|ban|omit|exclude|skip|avoid|hide|cut"
-    r"|get rid of|nix|dump|(?:cut|take|leave|keep|edit|throw) out"
+    r"(?:drop|remove|delete|lose|ditch|scrap|axe|kill|ban|omit|exclude|skip|avoid|hide"
+    r"|cut(?! (?:between|away|back|over|straight) )|get rid of|nix|dump"
+    r"|(?:cut|take|leave|keep|edit|throw) out"
     r"|(?:stay|keep) (?:away from|out of|clear of)"
     r"|steer clear of|(?:turn|switch) off|stop (?:showing|using))"
 )
@@ -69,7 +70,7 @@ HIDDEN = (
 )
 SPARINGLY = (
     r"(?:(?:to|at) (?:an?|the) (?:\w+ )?minimum|sparingly|sparse(?:ly)?|minimal(?:ly)?|brief(?:ly)?"
-    r"|rare(?:ly)?|occasional(?:ly)?|limited|down|low(?:[ -]key)?|lightly|once(?: or twice)?"
+    r"|rare(?:ly)?|occasional(?:ly)?|limited|once(?: or twice)?"
     r"|in (?:check|moderation|the background|glimpses|small doses)|as little as possible)"
 )
 X = r"(?P<things>.+?)"
@@ -77,6 +78,7 @@ X = r"(?P<things>.+?)"
 FRAMES: list[tuple[str, Intent]] = [
     (rf"(?:keep|leave) {X} (?:completely |totally |entirely |well |{DEGREE}){HIDDEN}", "none"),
     (rf"(?:only )?(?:keep|use|show|feature) {X} (?:only |just )?{DEGREE}{SPARINGLY}", "less"),
+    (rf"keep {X} {DEGREE}(?:down|low(?:[ -]key)?)", "less"),
     (rf"mute (?=.*\b(?:{SPEECH}|{LINE})\b){X}", "none"),
     (rf"{X}{IS} [^,.]+[,.;!] (?:so |please )?{REPLACE} {THEM}", "replace"),
     (
