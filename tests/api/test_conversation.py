@@ -21,7 +21,7 @@ def test_dropping_a_shot_leaves_the_others_in_place(make):
     assert first.draft.selection.choices[2].shot not in [
         c.shot for c in second.draft.selection.choices
     ]
-    assert second.version.changes[0].startswith("Shot 3, at ")
+    assert second.version.changes[0].startswith("Clip 3, at ")
 
 
 def test_a_swap_takes_the_runner_up(make):

@@ -27,7 +27,7 @@ def test_make_revise_chat_and_trace(sample_film, sample_track, tmp_path):
 
     chat = beat("chat", input="drop shot 99\ndrop shot 2\nundo\nquit\n")
     assert "no number 99" in chat.stderr
-    assert "Shot 2, at" in chat.stdout
+    assert "Clip 2, at" in chat.stdout
     assert "Version 2 is the present one again." in chat.stdout
 
     text = beat("trace", "--version", 1).stdout

@@ -33,6 +33,11 @@ class ClipEdit(Message):
     runner_up: int | None = None
     """With "drop": which of the clip's runners-up takes its place, from 1."""
 
+    @property
+    def noun(self) -> str:
+        """To the user a trailer has clips, and a film has shots."""
+        return "clip" if self.of == "shot" else self.of
+
 
 class Wishes(Message):
     """One request. Whatever it does not mention is None or empty."""

@@ -12,6 +12,7 @@ from beat_trailer.messages.base import Span
 from beat_trailer.messages.controls import Wishes
 from beat_trailer.messages.cut import Card
 from beat_trailer.messages.run import Draft
+from beat_trailer.tools.conversation.changes import describe_changes
 from beat_trailer.tools.conversation.controls import add_wishes
 from beat_trailer.tools.request.grammar import parse_request
 
@@ -85,3 +86,12 @@ def test_an_added_card_follows_the_present_ones(requests, taglines):
     cards = [Card(at_frame=0, frames=24, text="Written"), *DRAFT.plan.cards[-1:]]
     draft = DRAFT.model_copy(update={"plan": DRAFT.plan.model_copy(update={"cards": cards})})
     assert after(*requests, draft=draft).controls.taglines == taglines
+
+
+def test_changes_speak_of_clips():
+    first, *rest = DRAFT.selection.choices
+    choices = [first.model_copy(update={"source_frame": first.source_frame + 1}), *rest]
+    selection = DRAFT.selection.model_copy(update={"choices": choices})
+    moved, others = describe_changes(DRAFT, DRAFT.model_copy(update={"selection": selection}))
+    assert moved.startswith("Clip 1, at ")
+    assert others == f"The other {len(rest)} clips are unchanged."

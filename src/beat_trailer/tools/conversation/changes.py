@@ -39,7 +39,7 @@ def _controls(before: Draft, after: Draft) -> Iterator[str]:
         for gap in new.gaps:
             yield f"{clock(gap.start_s)} to {clock(gap.end_s)} is left out."
     if count := sum(pin not in old.pins for pin in new.pins):
-        yield f"Pinned {count} {'shot' if count == 1 else 'shots'}."
+        yield f"Pinned {count} {'clip' if count == 1 else 'clips'}."
     if count := sum(line not in old.pinned_lines for line in new.pinned_lines):
         yield f"Pinned {count} {'line' if count == 1 else 'lines'}."
 
@@ -51,15 +51,15 @@ def _clips(before: Draft, after: Draft) -> Iterator[str]:
     old, choices = set(map(frames, before.selection.choices)), after.selection.choices
     new = [(n, choice) for n, choice in enumerate(choices, 1) if frames(choice) not in old]
     if len(new) > NAMED_CLIPS:
-        yield f"{len(new)} of the {len(choices)} shots are new or have moved."
+        yield f"{len(new)} of the {len(choices)} clips are new or have moved."
         return
     for number, choice in new:
         at, source = (
             clock(after.plan.rate.seconds(f)) for f in (choice.at_frame, choice.source_frame)
         )
-        yield f"Shot {number}, at {at}, now comes from {source} of the film."
+        yield f"Clip {number}, at {at}, now comes from {source} of the film."
     if new:
-        yield f"The other {len(choices) - len(new)} shots are unchanged."
+        yield f"The other {len(choices) - len(new)} clips are unchanged."
 
 
 def _words(before: Draft, after: Draft) -> Iterator[str]:

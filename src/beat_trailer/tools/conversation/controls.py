@@ -69,7 +69,7 @@ def add_wishes(
         if earlier:
             controls = apply_edit(material, controls, edit, earlier)
         else:
-            note(f"There is no cut yet, so there is no {edit.of} to {edit.action}.")
+            note(f"There is no cut yet, so there is no {edit.noun} to {edit.action}.")
     for part in wishes.not_understood:
         note(f'"{part}" was not understood, and changes nothing.')
     return controls

@@ -79,7 +79,7 @@ def _edit_clip(
         )
         return _banning(material, controls, shot)
     if not 1 <= edit.runner_up <= len(choice.runners_up):
-        raise InputError(f"That shot has only {len(choice.runners_up)} runners-up to choose from.")
+        raise InputError(f"That clip has only {len(choice.runners_up)} runners-up to choose from.")
     rival = choice.runners_up[edit.runner_up - 1]
     pin = Pin(source_frame=rival.source_frame, frames=choice.frames, place=place)
     return _pinning(material, _banning(material, controls, source), pin)
@@ -133,7 +133,7 @@ def _meant(edit: ClipEdit, times: Sequence[Span], plan: Plan) -> list[int]:
     if edit.number is not None:
         if not 1 <= abs(edit.number) <= len(times):
             raise InputError(
-                f"The cut has {len(times)} {edit.of}s, so there is no number {edit.number}."
+                f"The cut has {len(times)} {edit.noun}s, so there is no number {edit.number}."
             )
         return [edit.number - (edit.number > 0)]
     if edit.at_s is not None:
@@ -148,5 +148,5 @@ def _meant(edit: ClipEdit, times: Sequence[Span], plan: Plan) -> list[int]:
         ]
     if not found:
         where = f"in the {edit.act}" if edit.at_s is None else f"at {clock(edit.at_s)}"
-        raise InputError(f"The cut has no {edit.of} {where}.")
+        raise InputError(f"The cut has no {edit.noun} {where}.")
     return found
