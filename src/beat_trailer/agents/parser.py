@@ -1,5 +1,7 @@
 """The Parser: the request, added to those before it, as controls."""
 
+import math
+
 from beat_trailer.agents.model.client import Models
 from beat_trailer.agents.reader import read_request
 from beat_trailer.messages.controls import DEFAULT_STYLE, Controls
@@ -24,6 +26,9 @@ def parse(job: Job, material: Material, models: Models) -> Controls:
         controls = add_wishes(
             material, controls, read_request(job.instruction, models), job.earlier
         )
+
+    if not job.earlier and controls.length_s == length_s < natural_length(story_s, math.inf):
+        note(f"The trailer lasts {length_s:g} s, since the music is short.")
 
     style = controls.card_style or DEFAULT_STYLE
     if controls.title is None:

@@ -130,5 +130,5 @@ def _write(material: Material, controls: Controls, lines: list[str], models: Mod
 
 
 def _same_limits(old: Controls, new: Controls) -> bool:
-    limits = {"taglines", "spoiler_share", "keep_out", "only"}
+    limits = {"taglines", "spoiler_share", "keep_out", "only", "gaps"}
     return old.model_dump(include=limits) == new.model_dump(include=limits)

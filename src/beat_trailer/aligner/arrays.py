@@ -13,8 +13,8 @@ Flags = NDArray[np.bool_]
 def standardised(values: Floats, limit: float = 2.5) -> Floats:
     """Zero mean and unit spread, with outliers clipped so that no one term decides alone."""
     centred = np.subtract(values, values.mean(), dtype=np.float32)
-    spread = math.sqrt(np.vdot(centred, centred) / centred.size)
-    return np.clip(centred / (spread + 1e-9), -limit, limit)
+    centred /= math.sqrt(np.vdot(centred, centred) / centred.size) + 1e-9
+    return centred.clip(-limit, limit, out=centred)
 
 
 def runs(flags: Flags) -> Ints:

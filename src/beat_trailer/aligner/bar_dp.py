@@ -56,7 +56,9 @@ class Problem:
     def joining(self, step: int, last: Ints, following: Ints) -> Floats:
         """What it is worth to cut from each of `last`, by rows, to each of `following` here."""
         alike = self.similarity.take(last[:, None] * len(self.similarity) + following)
-        worth = self.smooth_weight * np.minimum(alike - self.smooth_above, 0)
+        worth = np.minimum(alike, self.smooth_above)
+        worth -= self.smooth_above
+        worth *= self.smooth_weight
         if self.stutter_weight:
             worth -= self.stutter_weight * np.maximum(alike - self.stutter_above, 0)
         if self.story_position is not None and self.order_weight is not None:
@@ -80,30 +82,22 @@ class _Beam(NamedTuple):
     last: Ints
 
 
-class _Arrival(NamedTuple):
-    """The ways to one step from an earlier one: that step's states by the candidates tried."""
-
-    start: int
-    picks: Ints
-    scores: Floats
-
-
 def bar_dp(problem: Problem, width: int = 50, shortlist: int = 20) -> Solution | None:
     """The best alignment that a beam of `width` at each step finds, or None if it finds none.
 
     Each span tries the `shortlist` best candidates that fit it and are still available.
     """
-    steps = len(problem.scores)
+    steps, count = len(problem.scores), min(shortlist, problem.scores.shape[1])
     fixed = {segment.start: segment for segment in problem.fixed}
     stops = sorted([*fixed, steps])
     earned = np.multiply(problem.scores, problem.weights[:, None], dtype=np.float32)
     nothing = np.array([NO_CANDIDATE])
     beams = {0: _Beam(np.zeros(1, np.float32), nothing, nothing, nothing)}
-    costs = _Costs(problem, width)
-    arrivals: dict[int, list[_Arrival]] = defaultdict(list)
+    longest = max([problem.span_bonus.shape[1], *(end - start for start, end, _ in problem.fixed)])
+    costs, ways = _Costs(problem, width, longest + 1), _Ways(longest, width, count)
 
     for step in range(steps + 1):
-        if step in arrivals and len((best := _best(arrivals.pop(step), width)).score):
+        if step in ways.starts and len((best := ways.best(step)).score):
             beams[step] = best
             costs.carry(step, best)
         if step == steps or not (beam := beams.get(step)):
@@ -111,28 +105,57 @@ def bar_dp(problem: Problem, width: int = 50, shortlist: int = 20) -> Solution |
         if segment := fixed.get(step):
             pick = np.array([segment.candidate])
             joining = problem.joining(step, beam.last, pick) * (pick != NO_CANDIDATE)
-            arrivals[segment.end].append(_Arrival(step, pick, beam.score[:, None] + joining))
+            ways.add(step, segment.end, pick[None], beam.score[:, None] + joining)
             continue
-        room = stops[bisect_right(stops, step)] - step
-        tried = _expand(
-            problem, earned[step : step + room], beam, costs.at(step, beam), step, shortlist
-        )
-        for end, arrival in tried:
-            arrivals[end].append(arrival)
+        room = earned[step : stops[bisect_right(stops, step)]]
+        ways.add(step, step + 1, *_expand(problem, room, beam, costs.at(step, beam), step, count))
 
     return _trace_back(beams, steps) if steps in beams else None
 
 
-class _Costs:
-    """What each candidate costs each state, given its picks: infinity if ruled out (Eq. 9)."""
+class _Ways:
+    """The ways to each of the next few steps: by where they start, by state and by pick."""
 
-    def __init__(self, problem: Problem, width: int) -> None:
-        self.problem, self.width = problem, width
+    def __init__(self, longest: int, width: int, count: int) -> None:
+        self.longest, self.width = longest, width
+        self.scores = np.empty((longest, longest, width, count), np.float32)
+        self.picks = np.empty((longest, longest, count), int)
+        self.starts: dict[int, list[int]] = defaultdict(list)
+
+    def add(self, step: int, first_end: int, picks: Ints, total: Floats) -> None:
+        """`picks` has a row for each end in turn, and `total` is the states by all those picks."""
+        states, count = len(total), picks.shape[1]
+        partly = (states, count) != self.scores.shape[2:]
+        for row, end in enumerate(range(first_end, first_end + len(picks))):
+            ring, way = end % self.longest, len(self.starts[end])
+            self.starts[end].append(step)
+            if partly:
+                self.scores[ring, way] = -np.inf
+            self.scores[ring, way, :states, :count] = total[:, row * count : (row + 1) * count]
+            self.picks[ring, way] = picks[row]
+
+    def best(self, step: int) -> _Beam:
+        starts = np.array(self.starts.pop(step))
+        ways = self.scores[step % self.longest, : len(starts)]
+        scores = ways.ravel()
+        best = scores.argpartition(-self.width)[-self.width :]
+        best = best[scores[best] > -np.inf]
+        way, parent, column = np.unravel_index(best, ways.shape)
+        return _Beam(
+            scores[best], starts[way], parent, self.picks[step % self.longest, way, column]
+        )
+
+
+class _Costs:
+    """What each candidate costs each state, given its picks: infinity if ruled out (Eq. 9).
+
+    Only the last `reach` steps are kept.
+    """
+
+    def __init__(self, problem: Problem, width: int, reach: int) -> None:
+        self.problem, self.width, self.reach = problem, width, reach
         count, settled = len(problem.similarity), [each.candidate for each in problem.fixed]
-        # Only the steps that a span can reach back to are kept.
-        longest = [problem.span_bonus.shape[1], *(end - start for start, end, _ in problem.fixed)]
-        self.reach = max(longest) + 1
-        self.rows = np.zeros((self.reach * width, count), np.float32)
+        self.rows = np.zeros((reach * width, count), np.float32)
         self.views = list(self.rows)
         self.rows[0] = problem.price + sum(self._burden(pick) for pick in settled if pick >= 0)
         self.burdens = dict.fromkeys([NO_CANDIDATE, *settled], np.zeros(count, np.float32))
@@ -144,53 +167,37 @@ class _Costs:
         parents = (beam.start % self.reach * self.width + beam.parent).tolist()
         picks, rows, burdens = beam.last.tolist(), self.views, self.burdens
         burdens.update({pick: self._burden(pick) for pick in set(picks).difference(burdens)})
-        for row, parent, pick in zip(
-            rows[step % self.reach * self.width :], parents, picks, strict=False
-        ):
+        own = rows[step % self.reach * self.width :]
+        for row, parent, pick in zip(own, parents, picks, strict=False):
             np.add(rows[parent], burdens[pick], row)
 
     def _burden(self, pick: int) -> Floats:
         problem, alike = self.problem, self.problem.similarity[pick].astype(np.float32, copy=False)
-        cost = problem.sameness_weight * np.maximum(alike - problem.sameness_above, 0)
+        cost = np.zeros(len(alike), np.float32)
+        if problem.sameness_weight:
+            cost += problem.sameness_weight * np.maximum(alike - problem.sameness_above, 0)
         cost[alike > problem.too_similar] = cost[pick] = np.inf
         return cost
 
 
 def _expand(
-    problem: Problem, earned: Floats, beam: _Beam, costs: Floats, step: int, shortlist: int
-) -> list[tuple[int, _Arrival]]:
-    """Every state with every span and shortlisted candidate (Eq. 6), and where each ends."""
-    bonus = problem.span_bonus[step, : len(earned)]
+    problem: Problem, earned: Floats, beam: _Beam, costs: Floats, step: int, count: int
+) -> tuple[Ints, Floats]:
+    """The shortlist of each span, and every state's score with each of those picks (Eq. 6)."""
+    bonus = problem.span_bonus[step, : len(earned), None].astype(np.float32)
     worth = earned[: len(bonus)].copy()
     for span in range(1, len(bonus)):
         worth[span] += worth[span - 1]
     needed = problem.edges[step + 1 : step + 1 + len(bonus)] - problem.edges[step]
     np.putmask(worth, needed[:, None] > problem.capacity, -np.inf)
 
-    count = min(shortlist, worth.shape[1])
-    picks = np.argpartition(costs.min(axis=0) - worth, count - 1, axis=1)[:, :count]
-    gain = worth[np.arange(len(bonus))[:, None], picks] + bonus[:, None].astype(np.float32)
-    each = problem.joining(step, beam.last, picks.ravel()) - costs.take(picks.ravel(), axis=1)
-    each += gain.ravel()
-    each += beam.score[:, None]
-    total = each.reshape(-1, len(bonus), count)
-    return [
-        (step + span + 1, _Arrival(step, picks[span], total[:, span])) for span in range(len(bonus))
-    ]
-
-
-def _best(arrivals: list[_Arrival], width: int) -> _Beam:
-    sizes = np.array([(each.start, each.scores.size, len(each.picks)) for each in arrivals])
-    scores = np.concatenate([each.scores for each in arrivals], axis=None)
-    best = np.argpartition(scores, max(len(scores) - width, 0))[-width:]
-    best = best[scores[best] > -np.inf]
-    starts, counts, columns = sizes.T
-    source = np.searchsorted(ends := counts.cumsum(), best, "right")
-    parent, column = np.divmod(best - (ends - counts)[source], columns[source])
-    picks = np.concatenate([each.picks for each in arrivals])
-    return _Beam(
-        scores[best], starts[source], parent, picks[(columns.cumsum() - columns)[source] + column]
-    )
+    picks = (costs.min(axis=0) - worth).argpartition(count - 1, axis=1)[:, :count]
+    tried = picks.ravel()
+    total = problem.joining(step, beam.last, tried)
+    total -= costs.take(tried, axis=1)
+    total += (worth[np.arange(len(bonus))[:, None], picks] + bonus).ravel()
+    total += beam.score[:, None]
+    return picks, total
 
 
 def _trace_back(beams: dict[int, _Beam], end: int) -> Solution:

@@ -1,5 +1,6 @@
 """Refusing bad input before any long work."""
 
+import math
 from pathlib import Path
 
 from beat_trailer.aligner.checkpoint import check_checkpoint
@@ -10,7 +11,7 @@ from beat_trailer.store.cache import Cache
 from beat_trailer.tools.cards.draw import read_image
 from beat_trailer.tools.cards.fonts import check_text
 from beat_trailer.tools.cards.generated import require_diffusers
-from beat_trailer.tools.conversation.controls import first_controls, spoiler_share
+from beat_trailer.tools.conversation.controls import check_ranges, first_controls, spoiler_share
 from beat_trailer.tools.dialogue.subtitles import read_subtitles
 from beat_trailer.tools.looks.imagebind import require_imagebind
 from beat_trailer.tools.media.probe import probe_film, probe_sound
@@ -26,6 +27,8 @@ def check_job(job: Job, cache: Cache) -> None:
         if not Path(path).is_file():
             raise InputError(f"There is no file at {path}.")
     film, sound = probe_film(brief.film, brief.audio_track), probe_sound(brief.music)
+    for each in (wishes, asked):
+        check_ranges(each, film.duration_s or math.inf)
     if brief.bpm and brief.preset == "paper":
         raise InputError("The paper's bars follow no tempo, so leave out --bpm or the preset.")
     if brief.dialogue_stem:

@@ -122,8 +122,7 @@ def in_words(instruction: str, wishes: Wishes) -> str:
 
 
 def _edit_in_words(edit: ClipEdit) -> str:
-    noun = "clip" if edit.of == "shot" else edit.of
-    which = f"{noun} {edit.number}" if edit.number else f"a {noun}"
+    which = f"{edit.noun} {edit.number}" if edit.number else f"a {edit.noun}"
     if edit.runner_up:
         return f"Swap {which} for runner-up {edit.runner_up}"
     return f"{'Pin' if edit.action == 'keep' else 'Ban'} {which}"

@@ -44,9 +44,9 @@ def race() -> Ratio:
     scores = [_objective(problem, each.segments) for each in (ours, printed)]
     return Ratio(
         work=f"Fusion and Bar-DP, {BARS} bars by {SHOTS} shots",
-        seconds=min(timeit.repeat(lambda: bar_dp(posed()), number=1, repeat=9)),
+        seconds=min(timeit.repeat(lambda: bar_dp(posed()), number=1, repeat=25)),
         against="Algorithm 1 in plain Python, given its scores",
-        against_seconds=min(timeit.repeat(lambda: algorithm_one(*lists), number=1, repeat=3)),
+        against_seconds=min(timeit.repeat(lambda: algorithm_one(*lists), number=1, repeat=5)),
         remark=f"they score {scores[0]:.1f} and {scores[1]:.1f} on Bar-DP's objective",
     )
 
