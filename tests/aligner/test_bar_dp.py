@@ -31,7 +31,7 @@ def random_problem(seed, steps, candidates, longest=3):
         similarity=features @ features.T,
         too_similar=0.8,
         price=rng.random(candidates),
-        sameness_weight=0.7,
+        sameness_weight=0.7 * (seed % 3 > 0),
         sameness_above=0.1,
         smooth_above=0.2,
         stutter_weight=2,
@@ -69,7 +69,8 @@ def objective(problem, segments):
         total += problem.weights[start:end] @ problem.scores[start:end, pick]
         total += problem.span_bonus[start, end - start - 1] - problem.price[pick]
     picks = [each.candidate for each in segments if each.candidate != NO_CANDIDATE]
-    total -= sum(0.7 * max(problem.similarity[a, b] - 0.1, 0) for a, b in combinations(picks, 2))
+    sameness = sum(max(problem.similarity[a, b] - 0.1, 0) for a, b in combinations(picks, 2))
+    total -= problem.sameness_weight * sameness
     for (_, _, before), (start, _, after) in pairwise(segments):
         if NO_CANDIDATE not in (before, after):
             total -= 0.3 * max(0.2 - problem.similarity[before, after], 0)

@@ -11,6 +11,7 @@ import numpy as np
 from beat_trailer.aligner.arrays import Floats, Ints
 
 NO_CANDIDATE = -1
+FLAG_COSTS = np.array([0, np.inf], np.float32)
 
 
 class Segment(NamedTuple):
@@ -108,7 +109,7 @@ def bar_dp(problem: Problem, width: int = 50, shortlist: int = 20) -> Solution |
             ways.add(step, segment.end, pick[None], beam.score[:, None] + joining)
             continue
         room = earned[step : stops[bisect_right(stops, step)]]
-        ways.add(step, step + 1, *_expand(problem, room, beam, costs.at(step, beam), step, count))
+        ways.add(step, step + 1, *_expand(problem, room, beam, costs, step, count))
 
     return _trace_back(beams, steps) if steps in beams else None
 
@@ -149,19 +150,26 @@ class _Ways:
 class _Costs:
     """What each candidate costs each state, given its picks: infinity if ruled out (Eq. 9).
 
-    Only the last `reach` steps are kept.
+    Only the last `reach` steps are kept. Where sameness is free, a flag holds all of that cost.
     """
 
     def __init__(self, problem: Problem, width: int, reach: int) -> None:
         self.problem, self.width, self.reach = problem, width, reach
-        count, settled = len(problem.similarity), [each.candidate for each in problem.fixed]
-        self.rows = np.zeros((reach * width, count), np.float32)
+        count, kind = len(problem.similarity), np.float32 if problem.sameness_weight else bool
+        self.rows = np.zeros((reach * width, count), kind)
         self.views = list(self.rows)
-        self.rows[0] = problem.price + sum(self._burden(pick) for pick in settled if pick >= 0)
-        self.burdens = dict.fromkeys([NO_CANDIDATE, *settled], np.zeros(count, np.float32))
+        settled = [each.candidate for each in problem.fixed if each.candidate != NO_CANDIDATE]
+        for pick in settled:
+            self.rows[0] += self._burden(pick)
+        self.burdens = dict.fromkeys([NO_CANDIDATE, *settled], np.zeros(count, kind))
 
-    def at(self, step: int, beam: _Beam) -> Floats:
-        return self.rows[step % self.reach * self.width :][: len(beam.score)]
+    def least(self, step: int, beam: _Beam) -> Floats:
+        """For each candidate, over the states."""
+        return self._as_costs(self._at(step, beam).min(axis=0))
+
+    def of(self, step: int, beam: _Beam, picks: Ints) -> Floats:
+        """States by picks."""
+        return self._as_costs(self._at(step, beam).take(picks, axis=1))
 
     def carry(self, step: int, beam: _Beam) -> None:
         parents = (beam.start % self.reach * self.width + beam.parent).tolist()
@@ -171,30 +179,38 @@ class _Costs:
         for row, parent, pick in zip(own, parents, picks, strict=False):
             np.add(rows[parent], burdens[pick], row)
 
-    def _burden(self, pick: int) -> Floats:
+    def _at(self, step: int, beam: _Beam) -> np.ndarray:
+        return self.rows[step % self.reach * self.width :][: len(beam.score)]
+
+    def _as_costs(self, held: np.ndarray) -> Floats:
+        return held if self.problem.sameness_weight else FLAG_COSTS.take(held)
+
+    def _burden(self, pick: int) -> np.ndarray:
         problem, alike = self.problem, self.problem.similarity[pick].astype(np.float32, copy=False)
-        cost = np.zeros(len(alike), np.float32)
-        if problem.sameness_weight:
-            cost += problem.sameness_weight * np.maximum(alike - problem.sameness_above, 0)
-        cost[alike > problem.too_similar] = cost[pick] = np.inf
-        return cost
+        ruled_out = alike > problem.too_similar
+        ruled_out[pick] = True
+        if not problem.sameness_weight:
+            return ruled_out
+        cost = problem.sameness_weight * np.maximum(alike - problem.sameness_above, 0)
+        return cost + FLAG_COSTS.take(ruled_out)
 
 
 def _expand(
-    problem: Problem, earned: Floats, beam: _Beam, costs: Floats, step: int, count: int
+    problem: Problem, earned: Floats, beam: _Beam, costs: _Costs, step: int, count: int
 ) -> tuple[Ints, Floats]:
     """The shortlist of each span, and every state's score with each of those picks (Eq. 6)."""
     bonus = problem.span_bonus[step, : len(earned), None].astype(np.float32)
     worth = earned[: len(bonus)].copy()
+    worth[0] -= problem.price
     for span in range(1, len(bonus)):
         worth[span] += worth[span - 1]
     needed = problem.edges[step + 1 : step + 1 + len(bonus)] - problem.edges[step]
     np.putmask(worth, needed[:, None] > problem.capacity, -np.inf)
 
-    picks = (costs.min(axis=0) - worth).argpartition(count - 1, axis=1)[:, :count]
+    picks = (costs.least(step, beam) - worth).argpartition(count - 1, axis=1)[:, :count]
     tried = picks.ravel()
     total = problem.joining(step, beam.last, tried)
-    total -= costs.take(tried, axis=1)
+    total -= costs.of(step, beam, tried)
     total += (worth[np.arange(len(bonus))[:, None], picks] + bonus).ravel()
     total += beam.score[:, None]
     return picks, total
