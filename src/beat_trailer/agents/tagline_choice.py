@@ -12,6 +12,7 @@ from beat_trailer.agents.tagline_rules import in_english, quotable
 from beat_trailer.messages.models import ModelCall, Taglines
 from beat_trailer.progress import stage
 from beat_trailer.prompts import render
+from beat_trailer.tools.looks.siglip import release_text_tower
 from beat_trailer.tools.request.rules import mentions
 
 
@@ -71,6 +72,7 @@ def _weigh(
     """Each score is taken against a baseline, which cancels the model's taste for common words."""
     from beat_trailer.agents.model.built_in import Choice, likelihoods
 
+    release_text_tower()
     started = time.perf_counter()
     places = np.linspace(0, len(stills) - 1, min(MAX_STILLS, len(stills))).round()
     montage = contact_sheet([stills[int(place)] for place in places], (256, 170), columns=2)

@@ -30,9 +30,14 @@ from beat_trailer.tools.render.master import AAC
 from beat_trailer.tools.render.picture import H264
 
 HD, UHD = (1920, 1080), (3840, 2160)
-SCALES = (((640, 360), 15, 6, 0.0), ((640, 360), 120, 6, 0.0), (UHD, 2, 1, 0.3))
-STARTS = 5
+SCALES = (((640, 360), 15, 6, 0.0), ((640, 360), 120, 6, 0.0), (UHD, 120, 1, 0.3))
+STARTS = 9
 """Start-up times are the best of this many."""
+LEAST_COMMAND = """
+import pydantic, typer
+class Message(pydantic.BaseModel): number: int
+typer.run(lambda: Message(number=1))
+"""
 
 
 @dataclass
@@ -124,9 +129,10 @@ def start(bench: Bench) -> Iterator[Ratio]:
     def best(run: Callable[[], Timing]) -> float:
         return min(run().seconds for _ in range(STARTS))
 
-    floor = best(
-        lambda: timed([sys.executable, "-c", "import typer; from pydantic import BaseModel"])
-    )
+    def python(program: str) -> float:
+        return best(lambda: timed([sys.executable, "-c", program]))
+
+    floor, least = python("import typer; from pydantic import BaseModel"), python(LEAST_COMMAND)
     for words in (["--help"], ["trace"], ["export", "-f", "edl"]):
         seconds = best(lambda words=words: timed_beat(*words, home=bench.home))  # type: ignore[misc]
         work = f"beat {' '.join(words)}"
@@ -135,6 +141,7 @@ def start(bench: Bench) -> Iterator[Ratio]:
             seconds=seconds,
             against="importing typer and pydantic",
             against_seconds=floor,
+            remark=f"{seconds / least:.2f} times a command that only checks one field",
         )
 
 
@@ -186,7 +193,8 @@ def scale(bench: Bench) -> Iterator[Ratio]:
             work=f"A cold trailer of {minutes} minutes of {size[1]}p",
             seconds=ours.seconds,
             against="one plain decode",
-            against_seconds=_decode_s(path),
+            against_seconds=_decode_s(path, "-t", 60 * source_minutes) * minutes / source_minutes,
+            remark=f"the decode is extrapolated from the {source_minutes} minutes that repeat",
             peak_gb=ours.peak_gb,
             stages=_stages(home),
         )
@@ -201,8 +209,8 @@ def _stages(home: Path) -> dict[str, float]:
     return dict(stages)
 
 
-def _decode_s(film: Path) -> float:
-    return timed_ffmpeg("-i", film, "-f", "null", "-").seconds
+def _decode_s(film: Path, *options: object) -> float:
+    return timed_ffmpeg("-i", film, *options, "-f", "null", "-").seconds
 
 
 CASES = {case.__name__: case for case in (trailer, render, start, search, long, scale)}

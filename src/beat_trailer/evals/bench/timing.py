@@ -49,10 +49,7 @@ def timed(command: Sequence[object], home: Path | None = None) -> Timing:
         ) as process:
             while process.poll() is None:
                 with suppress(psutil.Error):
-                    parent = psutil.Process(process.pid)
-                    peak = max(
-                        peak, sum(p.memory_info().rss for p in (parent, *parent.children(True)))
-                    )
+                    peak = max(peak, _memory(psutil.Process(process.pid)))
                 with suppress(subprocess.TimeoutExpired):
                     # This wait polls, at most 50 ms apart, so a short one keeps short runs exact.
                     process.wait(min((time.perf_counter() - started) / 50, POLL_S))
@@ -62,6 +59,12 @@ def timed(command: Sequence[object], home: Path | None = None) -> Timing:
         if process.returncode:
             raise BeatError(f"A benchmark failed: {errors.read().strip().splitlines()[-1:]}")
         return Timing(seconds, peak / 1e9, output.read())
+
+
+def _memory(parent: psutil.Process) -> int:
+    # Until a child has started its own program, it reports its parent's memory.
+    children = [child for child in parent.children(True) if child.cmdline() != parent.cmdline()]
+    return sum(each.memory_info().rss for each in (parent, *children))
 
 
 def timed_beat(*arguments: object, home: Path) -> Timing:

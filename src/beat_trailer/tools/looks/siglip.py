@@ -32,7 +32,7 @@ class Siglip:
     def embed_texts(self, texts: Sequence[str]) -> Floats:
         import torch
 
-        tokenizer, tower = _text_tower()
+        tokenizer, tower = _tokenizer(), _text_tower()
         # The tower was trained on lower case, padded to a fixed length, and reads the last token.
         encodings = tokenizer.encode_batch([text.lower() for text in texts])
         with torch.inference_mode():
@@ -54,12 +54,23 @@ def _picture_tower(device: Device) -> Any:
     return tower.to(device.name)
 
 
+def release_text_tower() -> None:
+    """Make room for a larger model. The tower is quick to load again, unlike its tokenizer."""
+    _text_tower.cache_clear()
+
+
 @cache
-def _text_tower() -> tuple[Any, Any]:
-    from tokenizers import Tokenizer
+def _text_tower() -> Any:
     from transformers import SiglipTextModel
+
+    return pretrained(SiglipTextModel, MODEL)
+
+
+@cache
+def _tokenizer() -> Any:
+    from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(model_folder(MODEL) / "tokenizer.json"))
     tokenizer.enable_padding(length=TOKENS)
     tokenizer.enable_truncation(TOKENS)
-    return tokenizer, pretrained(SiglipTextModel, MODEL)
+    return tokenizer
