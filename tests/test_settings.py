@@ -60,6 +60,26 @@ def test_a_named_server_takes_the_place_of_every_one_in_the_file(toml):
     assert settings.backend("writer").in_process
 
 
+def test_an_agent_that_is_kept_on_this_machine_stays_there(toml):
+    toml.write_text(f'[critic]\nmodel = "local"\nbase_url = "{HERE}"')
+    assert load_settings(model="gpt-5").backend("critic").base_url == HERE
+
+
+@pytest.mark.parametrize(
+    ("text", "variable"),
+    [
+        ('[critic]\nmodel = "gpt-5"', "BEAT_CRITIC_API_KEY"),
+        ('[critic]\nmodel = "gpt-5"', "BEAT_API_KEY"),
+        ('model = "gpt-5"', "BEAT_API_KEY"),
+    ],
+)
+def test_a_variables_key_stays_with_the_files_server(toml, monkeypatch, text, variable):
+    toml.write_text(text)
+    monkeypatch.setenv(variable, KEY)
+    assert load_settings().backend("critic").api_key
+    assert not load_settings(model="m", base_url=HERE).backend("critic").api_key
+
+
 def test_asking_for_the_built_in_model_leaves_the_files_server(toml):
     toml.write_text(f'model = "big"\nbase_url = "{THERE}"')
     assert load_settings(model="built-in").backend("writer").in_process

@@ -33,6 +33,7 @@ BUILT_IN = "built-in"
 BUILT_IN_REPO = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 BUILT_IN_NAMES = (BUILT_IN, BUILT_IN_REPO)
 OPENAI_URL = "https://api.openai.com/v1"
+LOOPBACK = re.compile(r"(?i)https?://(localhost|127(\.\d+){3}|\[::1]|0\.0\.0\.0)(:\d+)?(/|$)")
 OPENAI_NAME = re.compile(r"gpt-(?!oss)|chatgpt-|o\d|ft:")
 
 
@@ -146,7 +147,7 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         path = settings_file()
         in_file = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {}
-        return Settings.model_validate(_over(in_file, _over(_variables(), given)))
+        return Settings.model_validate(_over(_over(in_file, _variables()), given))
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"]))
@@ -172,20 +173,35 @@ def _variables() -> Layer:
 
 
 def _over(lower: Layer, upper: Layer) -> Layer:
-    """Where `upper` names a model or a server, no other server that `lower` names is used."""
-    merged = lower | upper
+    """A model or server that `upper` names replaces the agents' own, but for those kept local."""
+    merged, agents = lower | upper, _agents(lower)
     if upper.get("model") in BUILT_IN_NAMES and "base_url" not in upper:
         merged.pop("base_url", None)
-    moved = "base_url" in upper and _server(lower) not in (None, _server(upper))
-    if moved and "api_key" not in upper and merged.pop("api_key", None):
-        note("The api_key that is set belongs to another server, so it is not sent.")
-    for agent in AGENTS:
-        below, above = lower.get(agent), upper.get(agent, {})
-        if isinstance(below, dict) and isinstance(above, dict):
-            if upper.keys() & {"model", "base_url"} and below.get("model") not in BUILT_IN_NAMES:
-                below = {name: value for name, value in below.items() if name not in PLACE}
-            merged[agent] = _over(below, above)
+    if "base_url" in upper and "api_key" not in upper:
+        sharing = [lower, *(lower | own for own in agents.values() if "base_url" not in own)]
+        if set(map(_server, sharing)) - {None, _server(upper)}:
+            _withhold_key(merged)
+    for agent, below in agents.items():
+        if not isinstance(above := upper.get(agent, {}), dict):
+            continue
+        merged[agent] = _over(below, above)
+        local = below.get("model") in BUILT_IN_NAMES or LOOPBACK.match(
+            str(below.get("base_url", ""))
+        )
+        if upper.keys() & {"model", "base_url"} and not local:
+            merged[agent] = {name: v for name, v in below.items() if name not in PLACE} | above
+            if _server(below) and "base_url" not in above:
+                _withhold_key(merged[agent])
     return merged
+
+
+def _agents(layer: Layer) -> dict[str, Layer]:
+    return {agent: own for agent in AGENTS if isinstance(own := layer.get(agent), dict)}
+
+
+def _withhold_key(layer: Layer) -> None:
+    if layer.pop("api_key", None):
+        note("An api_key that was set for another server is not sent to this one.")
 
 
 def _server(layer: Layer) -> str | None:

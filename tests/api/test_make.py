@@ -49,12 +49,12 @@ def test_a_render_and_an_export_keep_the_cuts_loudness(make, tmp_path):
 
 
 def test_no_file_of_the_users_is_written_over(make, tmp_path):
-    own = {suffix: f"My own {suffix}" for suffix in ("mp4", "otio", "edl")}
+    own = {suffix: f"My own {suffix}" for suffix in ("mp4", "otio", "edl", "music.wav")}
     for suffix, text in own.items():
         (tmp_path / f"trailer.{suffix}").write_text(text)
     for _ in range(2):
-        api.export(["edl"], make().run)
-    assert {path.suffix[1:]: path.read_text() for path in tmp_path.glob("*.edited-*")} == own
+        api.export(["edl", "stems"], make().run)
+    assert sorted(path.read_text() for path in tmp_path.glob("*.edited-*")) == sorted(own.values())
 
 
 def test_odd_file_names_get_a_sentence(sample_track):

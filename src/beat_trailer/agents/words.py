@@ -50,12 +50,19 @@ def find_words(
         note("The trailer has no lines: none of the film's that may be used is whole and clear.")
 
     count = int(np.searchsorted(TAGLINES_FROM_S, controls.length_s, "right"))
+    if earlier and controls.taglines and not _same_limits(earlier.controls, controls):
+        note("The cards keep their text, so check that none gives away what is now hidden.")
     if controls.taglines is not None or not count:
         style = earlier.words.card_style if earlier else DEFAULT_STYLE
         written = Taglines(
             texts=controls.taglines or [], style=style, how="No tagline was written."
         )
-    elif earlier and same_length and _same_limits(earlier.controls, controls):
+    elif (
+        earlier
+        and same_length
+        and earlier.controls.taglines is None
+        and _same_limits(earlier.controls, controls)
+    ):
         words = earlier.words
         written = Taglines(texts=words.taglines, style=words.card_style, how=words.how[-1])
     else:
@@ -130,5 +137,5 @@ def _write(material: Material, controls: Controls, lines: list[str], models: Mod
 
 
 def _same_limits(old: Controls, new: Controls) -> bool:
-    limits = {"taglines", "spoiler_share", "keep_out", "only", "gaps"}
+    limits = {"spoiler_share", "keep_out", "only", "gaps"}
     return old.model_dump(include=limits) == new.model_dump(include=limits)

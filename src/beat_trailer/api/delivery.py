@@ -69,7 +69,17 @@ def _keep_if_edited(home: Home, path: Path) -> None:
         note(f"{path.name} was not as BEAT wrote it, so it is kept as {Path(kept).name}.")
 
 
+def vouch_for(home: Home, hashes: list[str]) -> None:
+    """Files with these hashes were written by BEAT, on another machine perhaps."""
+    for digest in hashes:
+        (_receipts(home) / digest).touch()
+
+
 def _receipt(home: Home, path: Path) -> Path:
+    return _receipts(home) / content_hash(path)
+
+
+def _receipts(home: Home) -> Path:
     folder = home.runs.root / ".written"
     folder.mkdir(parents=True, exist_ok=True)
-    return folder / content_hash(path)
+    return folder

@@ -1,6 +1,7 @@
 """From a cut to files, with no model."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from beat_trailer.api.delivery import check_destination, is_edited, keeping_edits
@@ -9,7 +10,7 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.render import DELIVERABLES, LoudnessPreset, RenderOptions
 from beat_trailer.settings import Settings
-from beat_trailer.store.cut_file import read_cut
+from beat_trailer.store.cut_file import check_output, read_cut
 from beat_trailer.store.files import check_writable
 from beat_trailer.store.inputs import check_unchanged
 
@@ -30,6 +31,7 @@ def render(
         cut = read_cut(absolute(cut_file))
         video = Path(absolute(output or Path(cut_file).with_suffix(".mp4")))
         check_destination(video, [cut.film, cut.music])
+        check_output(cut, video)
         options = RenderOptions(draft=draft, loudness=loudness or cut.loudness)
         with keeping_edits(home, video):
             render_trailer(cut, video, home.cache, options)
@@ -51,7 +53,7 @@ def export(
 
     `output` is a folder, or with one kind a file. By default they go beside the trailer.
     """
-    from beat_trailer.tools.export.deliver import export_cut
+    from beat_trailer.tools.export.deliver import export_cut, files_of
 
     if unknown := [kind for kind in kinds if kind not in DELIVERABLES]:
         raise InputError(f"There is no format {unknown[0]}; choose from {', '.join(DELIVERABLES)}.")
@@ -65,8 +67,11 @@ def export(
             path = target / (beside.stem + DELIVERABLES[kind].suffix) if target.is_dir() else target
             if path.suffix.lower() != (suffix := Path("a" + DELIVERABLES[kind].suffix).suffix):
                 raise InputError(f"{path} is no folder, and a {kind} file's name ends in {suffix}.")
-            check_writable(path, inputs)
-            with keeping_edits(home, path):
+            with ExitStack() as writing:
+                for file in files_of(kind, path):
+                    check_writable(file, inputs)
+                    check_output(cut, file)
+                    writing.enter_context(keeping_edits(home, file))
                 written += export_cut(cut, kind, path, home.cache, options)
         return written
 

@@ -66,8 +66,11 @@ def _traced(node: Node, workshop: Callable[[], Workshop]) -> Any:
     def run(state: State) -> dict[str, Any]:
         shop, started = workshop(), time.perf_counter()
 
+        recorded: set[Event] = set()
+
         def record(event: Event) -> None:
-            if event.kind in ("end", "note"):
+            if event.kind in ("end", "note") and event not in recorded:
+                recorded.add(event)
                 kind: Literal["note", "stage"] = "note" if event.kind == "note" else "stage"
                 shop.folder.record(
                     TraceEvent(kind=kind, node=name, text=event.text, seconds=event.seconds)

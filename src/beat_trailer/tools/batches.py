@@ -1,7 +1,7 @@
 """Feeding a model in the way that suits its device."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from functools import cache
 from itertools import islice
 from typing import TypeVar
@@ -18,8 +18,8 @@ MOST_STREAMS = 16
 
 def in_batches(
     model: Callable[[list[Given]], Iterable[Found]], inputs: Iterable[Given], device: str
-) -> Iterator[Found]:
-    """A result for each input, in order.
+) -> Generator[Found, None, None]:
+    """A result for each input, in order. A caller that may stop early must close it.
 
     On a CPU each core takes its own batches, which is faster than sharing out each layer.
     """

@@ -56,6 +56,24 @@ def test_a_bad_film_fails_alone_and_a_second_run_skips(tmp_path, sample_film, sa
     assert again[0].worker != again[1].worker
 
 
+def test_a_row_made_again_on_another_machine_leaves_no_copies(
+    tmp_path, sample_film, sample_track, cache
+):
+    cache.root.mkdir(exist_ok=True)
+    for title, runs in (("One", "here"), ("Two", "there")):
+        row = Row(
+            film=str(sample_film),
+            music=str(sample_track),
+            output=str(tmp_path / "t.mp4"),
+            length_s=10,
+            title=title,
+        )
+        (tmp_path / runs).mkdir()
+        (tmp_path / runs / "cache").symlink_to(cache.root)
+        assert carry_out(Task(2, row, load_settings(home=tmp_path / runs), None)).status == "made"
+    assert not list(tmp_path.glob("*.edited-*"))
+
+
 def test_features_leave_training_nothing_to_compute(tmp_path, sample_film, sample_track, cache):
     inputs = "-ss", 20, "-i", sample_film, "-i", sample_track
     trailer = convert(*inputs, "-t", 6, "-preset", "ultrafast", tmp_path / "trailer.mp4")

@@ -225,8 +225,18 @@ def test_several_parts_to_keep_to_are_one_range_with_gaps(text, edges):
         ("add a card that says Soon at the end", {"taglines": ["Soon"], "adds_cards": True}),
         ("tagline: Soon at the start", {"taglines": ["Soon"], "not_understood": ["at the start"]}),
         ("title: Tide, tagline: It comes", {"title": "Tide", "taglines": ["It comes"]}),
+        (
+            'open with a card that says "1984"',
+            {"taglines": ["1984"], "adds_cards": True, "not_understood": ["open with"]},
+        ),
         ("tagline: Love without limits", {"taglines": ["Love without limits"]}),
     ],
 )
 def test_a_text_is_whole_and_has_no_directions_in_it(text, wishes):
     assert parse_request(text) == Wishes(**wishes)
+
+
+def test_keeping_an_act_mysterious_drops_no_clip():
+    assert parse_request("keep the opening mysterious").edits == []
+    assert parse_request("keep the climax under wraps") == parse_request("no spoilers")
+    assert parse_request("for this one, no spoilers").spoiler_share

@@ -2,21 +2,20 @@
 
 import os
 import re
+import ssl
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, SecretStr
 
 from beat_trailer.agents.model.failures import Failure
 from beat_trailer.agents.model.replies import strict_schema
-from beat_trailer.settings import OPENAI_URL, Backend
+from beat_trailer.settings import LOOPBACK, OPENAI_URL, Backend
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 PLAIN_HEADERS = re.compile(r"host|accept.*|content-.*|connection|user-agent|x-stainless-raw.*")
-LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
 REFUSABLE = {
     "max_tokens": "max_completion_tokens",
     "temperature": "temperature",
@@ -41,6 +40,7 @@ class Endpoint:
 
         if self.is_openai and not self.key:
             raise ValueError("there is no key; set BEAT_API_KEY or OPENAI_API_KEY")
+        local = LOOPBACK.match(self.url)
         hooks = [] if self.is_openai else [self._send_only_our_headers]
         return ChatOpenAI(
             model=str(self.backend.model),
@@ -54,7 +54,8 @@ class Endpoint:
             # would a proxy on the way to this machine.
             http_client=DefaultHttpxClient(
                 follow_redirects=False,
-                trust_env=not LOOPBACK.fullmatch(urlsplit(self.url).hostname or ""),
+                trust_env=not local,
+                verify=ssl.create_default_context() if local else True,
                 event_hooks={"request": hooks},
             ),
         )

@@ -5,24 +5,24 @@ import socket
 import time
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import xxhash
 from filelock import FileLock
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from beat_trailer.agents.model.failures import without_keys
 from beat_trailer.api.catalogue.tasks import Task
-from beat_trailer.api.delivery import BESIDE
+from beat_trailer.api.delivery import BESIDE, vouch_for
 from beat_trailer.api.making import make
-from beat_trailer.api.working import working
+from beat_trailer.api.working import Home, working
 from beat_trailer.errors import BeatError, InputError
 from beat_trailer.messages.base import Message
 from beat_trailer.messages.batch import NOT_OPTIONS, Outcome, Status
 from beat_trailer.progress import listening, note
 from beat_trailer.settings import AGENTS
 from beat_trailer.store.cache import Cache
-from beat_trailer.store.files import write_text
+from beat_trailer.store.files import content_hash, write_text
 
 RECEIPTS = ".beat-batch"
 """A folder beside the trailers, so that any machine that sees them knows what they came from."""
@@ -32,6 +32,8 @@ class Receipt(Message):
     format: Literal[1] = 1
     fingerprint: str
     run: str | None
+    hashes: list[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] = []
+    """Of the files as they were written."""
 
 
 def carry_out(task: Task) -> Outcome:
@@ -44,7 +46,7 @@ def carry_out(task: Task) -> Outcome:
             listening(lambda event: notes.append(event.text) if event.kind == "note" else None),
             working(task.settings) as home,
         ):
-            status, run = _once(task, home.cache)
+            status, run = _once(task, home)
     except Exception as failure:
         kind = "" if isinstance(failure, BeatError) else f"{type(failure).__name__}: "
         error = _safe(f"{kind}{failure}", task)
@@ -58,8 +60,8 @@ def carry_out(task: Task) -> Outcome:
     )
 
 
-def _once(task: Task, cache: Cache) -> tuple[Status, str | None]:
-    fingerprint = _fingerprint(task, cache)
+def _once(task: Task, home: Home) -> tuple[Status, str | None]:
+    fingerprint = _fingerprint(task, cache := home.cache)
     if task.recipe:
         outputs, receipt = [], cache.root / "batch" / fingerprint
     else:
@@ -73,6 +75,7 @@ def _once(task: Task, cache: Cache) -> tuple[Status, str | None]:
         whole = all(path.is_file() and path.stat().st_size for path in outputs)
         if earlier and earlier.fingerprint == fingerprint and whole:
             return "skipped", earlier.run
+        vouch_for(home, earlier.hashes if earlier else [])
         receipt.unlink(missing_ok=True)
         run = None
         if task.recipe:
@@ -80,7 +83,8 @@ def _once(task: Task, cache: Cache) -> tuple[Status, str | None]:
         else:
             options = task.row.model_dump(exclude_none=True, exclude=NOT_OPTIONS)
             run = make(**options, settings=task.settings).run
-        write_text(receipt, Receipt(fingerprint=fingerprint, run=run).model_dump_json())
+        done = Receipt(fingerprint=fingerprint, run=run, hashes=list(map(content_hash, outputs)))
+        write_text(receipt, done.model_dump_json())
     return "made", run
 
 

@@ -102,7 +102,9 @@ def render(bench: Bench) -> Iterator[Ratio]:
     options = [part for name, value in codecs.items() for part in (f"-{name}", value)]
     plain = {
         "against": "a plain x264 transcode of the trailer",
-        "against_seconds": timed_ffmpeg("-i", bench.trailer, *options, output).seconds,
+        "against_seconds": timed_ffmpeg(
+            "-i", bench.trailer, *options, bench.scratch / "plain.mp4"
+        ).seconds,
     }
     cold = timed_beat("render", cut, "-o", output, home=bench.empty_home())
     yield Ratio.model_validate({"work": "A cold render", "seconds": cold.seconds} | plain)
@@ -111,7 +113,7 @@ def render(bench: Bench) -> Iterator[Ratio]:
     api.warm_up(settings=settings)
     started = time.perf_counter()
     api.revise(
-        output=output,
+        output=bench.scratch / "revised.mp4",
         wishes=Wishes(edits=[ClipEdit(action="drop", number=-3)]),
         on_draft=lambda _: drafted.append(time.perf_counter() - started),
         settings=settings,

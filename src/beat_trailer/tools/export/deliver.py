@@ -11,6 +11,7 @@ from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
 from beat_trailer.store.files import replacing, write_text
 
+STEMS = ("music", "dialogue", "effects")
 VERSIONS: dict[str, dict[str, object]] = {
     "mp4": {"codec": "h264"},
     "prores": {"codec": "prores"},
@@ -26,7 +27,8 @@ def export_cut(
     cut: Cut, kind: str, output: Path, cache: Cache, options: RenderOptions = DEFAULT_OPTIONS
 ) -> list[Path]:
     """Write one of `DELIVERABLES`, and return its files with `output` first."""
-    check_output(cut, output)
+    for path in files_of(kind, output):
+        check_output(cut, path)
     if kind in VERSIONS:
         from beat_trailer.tools.render.trailer import render_trailer
 
@@ -37,6 +39,12 @@ def export_cut(
     if kind in ("srt", "vtt"):
         return _captions(cut, kind, output)
     return _timeline(cut, kind, output, cache, options)
+
+
+def files_of(kind: str, output: Path) -> list[Path]:
+    """What an export writes, but for a timeline's media, whose names come from their content."""
+    stems = STEMS if kind == "stems" else ()
+    return [output, *(output.with_name(f"{output.stem}.{name}.wav") for name in stems)]
 
 
 def _timeline(
@@ -56,18 +64,17 @@ def _timeline(
 
 def _stems(cut: Cut, output: Path, cache: Cache, options: RenderOptions) -> list[Path]:
     from beat_trailer.tools.render.master import FLOAT, mastered, write_sound
-    from beat_trailer.tools.render.mix import Stems, mix_stems
+    from beat_trailer.tools.render.mix import mix_stems
     from beat_trailer.tools.render.sources import open_sources
 
-    paths = [output.with_name(f"{output.stem}.{name}.wav") for name in Stems._fields]
-    for path in paths:
-        check_output(cut, path)
+    paths = files_of("stems", output)
     with stage("Mixing"):
         stems = mastered(mix_stems(cut, open_sources(cut, cache)), options.loudness)
-        for path, sound in zip([output, *paths], [stems.mix, *stems], strict=True):
+        sounds = [stems.mix, *(getattr(stems, name) for name in STEMS)]
+        for path, sound in zip(paths, sounds, strict=True):
             with replacing(path) as draft:
                 write_sound(sound, draft, FLOAT)
-    return [output, *paths]
+    return paths
 
 
 def _captions(cut: Cut, kind: str, output: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """Unit features of pictures and phrases, computed once each."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -43,9 +44,10 @@ class Looks:
         def compute(missing: list[int]) -> Iterator[Vectors]:
             with stage("Looking at pictures") as advance:
                 rows = in_batches(self.encoder.embed_images, read(missing), choose_device().name)
-                for done, row in enumerate(rows, 1):
-                    yield unit(row)
-                    advance(done / len(missing))
+                with closing(rows):
+                    for done, row in enumerate(rows, 1):
+                        yield unit(row)
+                        advance(done / len(missing))
 
         return cached_vectors(self.cache, [f"{self.encoder.name}:{key}" for key in keys], compute)
 

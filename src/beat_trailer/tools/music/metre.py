@@ -17,7 +17,7 @@ ODD_BAR_COST = 9.0
 
 
 def find_downbeats(spectrum: Spectrum, beats_s: Floats) -> Ints:
-    """Ints into `beats_s`."""
+    """Indices into `beats_s`."""
     evidence = bar_line_evidence(spectrum, beats_s, np.gradient(beats_s))
     # Many tracks open on a downbeat.
     evidence[0] += 2

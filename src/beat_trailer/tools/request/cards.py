@@ -91,7 +91,10 @@ def _title(match: re.Match[str]) -> Wishes | None:
 
 
 def _taglines(match: re.Match[str], texts: list[str]) -> Wishes:
-    return Wishes(taglines=texts, adds_cards=mentions(ADDING, match["verb"]))
+    added = Wishes(taglines=texts, adds_cards=mentions(ADDING, match["verb"]))
+    # BEAT chooses where cards go.
+    place = compiled(r"\bopen(?:ing| with| on)\b").search(match["verb"])
+    return merge([added, Wishes(not_understood=[place[0]])]) if place else added
 
 
 def _quoted_taglines(match: re.Match[str]) -> Wishes:

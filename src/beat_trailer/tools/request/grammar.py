@@ -64,7 +64,7 @@ CHAT = (
 )
 SCOPE = (
     r"(?:in|at|for|during|over|on|after|before|towards?) (?:the )?(?:\w+ )?"
-    rf"(?:{'|'.join(clips.ACTS.values())}|half|{DURATION}|{clips.NOUN}(?: {COUNT})?)"
+    rf"(?:{'|'.join(clips.ACTS.values())}|half|{DURATION}|(?!ones?\b){clips.NOUN}(?: {COUNT})?)"
 )
 """In "for the opening, no dialogue", the wish is not about the whole trailer."""
 

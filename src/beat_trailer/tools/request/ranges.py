@@ -97,7 +97,6 @@ RULES: list[Rule] = [
         rf" (?:{SECRETS}|it|too much){OF_FILM}"
         rf"|(?:don't|do not) give (?:{SECRETS}|too much) away|(?:(?:keep|make) it )?spoiler.free"
         rf"|(?:hide|protect) the (?:ending|twist|climax)"
-        r"|keep the climax (?:a )?(?:secret|hidden|surprise)"
         rf"|{IT} (?:(?:gives away|spoils|reveals) (?:{SECRETS}|too much)|gives too much away)"
         r"|avoid (?:spoiling|giving away) (?:anything|the ending|the twist)",
         Wishes(spoiler_share=CAUTIOUS_SHARE),

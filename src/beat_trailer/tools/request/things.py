@@ -9,7 +9,7 @@ from beat_trailer.tools.request.cards import CARDS
 from beat_trailer.tools.request.clips import LINE, clips
 from beat_trailer.tools.request.moods import known_mood
 from beat_trailer.tools.request.nouns import DETERMINERS, FOOTAGE, TRADE, noun_phrase
-from beat_trailer.tools.request.ranges import excluded, used_alone
+from beat_trailer.tools.request.ranges import CAUTIOUS_SHARE, excluded, used_alone
 from beat_trailer.tools.request.rules import (
     DEGREE,
     IS,
@@ -22,7 +22,7 @@ from beat_trailer.tools.request.rules import (
     whole,
 )
 
-Intent = Literal["more", "less", "none", "keep", "like", "dislike", "replace", "only"]
+Intent = Literal["more", "less", "none", "hide", "keep", "like", "dislike", "replace", "only"]
 STANCES: dict[Intent, Stance] = {
     "more": "more",
     "keep": "more",
@@ -76,7 +76,7 @@ SPARINGLY = (
 X = r"(?P<things>.+?)"
 
 FRAMES: list[tuple[str, Intent]] = [
-    (rf"(?:keep|leave) {X} (?:completely |totally |entirely |well |{DEGREE}){HIDDEN}", "none"),
+    (rf"(?:keep|leave) {X} (?:completely |totally |entirely |well |{DEGREE}){HIDDEN}", "hide"),
     (rf"(?:only )?(?:keep|use|show|feature) {X} (?:only |just )?{DEGREE}{SPARINGLY}", "less"),
     (rf"keep {X} {DEGREE}(?:down|low(?:[ -]key)?)", "less"),
     (rf"mute (?=.*\b(?:{SPEECH}|{LINE})\b){X}", "none"),
@@ -175,6 +175,11 @@ FRAMES: list[tuple[str, Intent]] = [
 
 
 def _thing(intent: Intent, text: str) -> Wishes | None:
+    if intent == "hide":
+        # "Keep the opening mysterious" is a mood, and no reason to drop its clips.
+        if clips(text, "drop") and not excluded(text):
+            return Wishes(spoiler_share=CAUTIOUS_SHARE) if mentions("climax", text) else None
+        intent = "none"
     if intent in ("keep", "like"):
         place = clips(text, "keep")
     elif intent == "only":
