@@ -173,10 +173,10 @@ def _cards(cut: Cut, size: Size, folder: Path, cache: Cache) -> list[Item]:
 def _copy(cached: Path, folder: Path, role: str) -> Path:
     """Named by content, so that an earlier timeline keeps its media. The name does not end in a
     digit, which editing programs would take for a frame of an image sequence."""
-    digest = content_hash(cached)
-    path = folder / f"{digest[:8]}-{role}{cached.suffix}"
+    path = folder / f"{content_hash(cached)[:8]}-{role}{cached.suffix}"
     folder.mkdir(exist_ok=True)
-    if not (path.is_file() and content_hash(path) == digest):
+    # One that is there already is the same, or has been retouched by the user.
+    if not path.exists():
         with replacing(path) as draft:
             shutil.copyfile(cached, draft)
     return path
