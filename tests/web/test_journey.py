@@ -78,6 +78,8 @@ def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
     assert "token" not in page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
+    # The page is drawn before its scripts arrive, and they set the video's source last.
+    expect(page.locator("video[src]")).to_be_attached()
     page.keyboard.press("Space")
     wait_until(lambda: playhead_s() > 0.5)
     page.get_by_role("button", name="Pause").click()
