@@ -184,15 +184,17 @@ def _over(lower: Layer, upper: Layer) -> Layer:
     for agent, below in agents.items():
         if not isinstance(above := upper.get(agent, {}), dict):
             continue
-        merged[agent] = _over(below, above)
-        local = below.get("model") in BUILT_IN_NAMES or LOOPBACK.match(
-            str(below.get("base_url", ""))
-        )
-        if upper.keys() & {"model", "base_url"} and not local:
-            merged[agent] = {name: v for name, v in below.items() if name not in PLACE} | above
-            if _server(below) and "base_url" not in above:
-                _withhold_key(merged[agent])
+        if _is_local(below) or not upper.keys() & {"model", "base_url"}:
+            merged[agent] = _over(below, above)
+            continue
+        merged[agent] = {name: value for name, value in below.items() if name not in PLACE} | above
+        if _server(below) and "base_url" not in above:
+            _withhold_key(merged[agent])
     return merged
+
+
+def _is_local(layer: Layer) -> bool:
+    return layer.get("model") in BUILT_IN_NAMES or bool(LOOPBACK.match(_server(layer) or ""))
 
 
 def _agents(layer: Layer) -> dict[str, Layer]:

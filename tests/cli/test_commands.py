@@ -64,7 +64,8 @@ def test_light_commands_import_no_model_library(make, tmp_path, words):
 
 
 def test_times_are_read_as_people_type_them():
-    assert [seconds(text) for text in ("83.5", "1:23.5", "0:01:23.5", " 1m23.5s")] == [83.5] * 4
+    assert [seconds(text) for text in ("83.5", "1:23.5", "0:01:23.5", " 83.5s")] == [83.5] * 4
+    assert seconds("1m23.5s") == 83.5
     assert time_range("1:00 - 2:30") == (60, 150)
     with pytest.raises(InputError, match="not a time"):
         seconds("1,5")

@@ -49,17 +49,17 @@ def watch(video: Path, cut: Cut, models: Models) -> Viewing:
     stills, shots = _each_second(video, cut)
     reviews: list[Review] = []
 
-    def calibrate(folder: Path) -> None:
+    def calibrate() -> Calibration:
         reviews.append(_review(stills, shots, models))
         bad = _review(_spoilt(stills), shots, models)
-        verdict = Calibration(real=reviews[0].mean, bad=bad.mean)
-        (folder / "verdict.json").write_text(verdict.model_dump_json())
+        return Calibration(real=reviews[0].mean, bad=bad.mean)
 
     try:
-        folder = models.cache.entry("calibration", (CALIBRATION_VERSION, backend), calibrate)
+        verdict = models.cache.message(
+            "verdict", (CALIBRATION_VERSION, backend), Calibration, calibrate
+        )
     except ReplyError as error:
         return _set_aside(f"The ratings were set aside at calibration. {error}")
-    verdict = Calibration.model_validate_json((folder / "verdict.json").read_bytes())
     scores = f"a deliberately bad reel {verdict.bad:.1f} and a real one {verdict.real:.1f}"
     if verdict.real - verdict.bad < LEAST_GAP:
         return _set_aside(f"The ratings of {backend} were set aside: it rated {scores}.")

@@ -119,10 +119,9 @@ def _fill_lines(
 def _write(material: Material, controls: Controls, lines: list[str], models: Models) -> Taglines:
     stills = key_stills(material, controls)
 
-    def build(folder: Path) -> None:
+    def write() -> Taglines:
         images = [material.survey.stills.image(still) for still in stills]
-        written = write_taglines(images, lines, controls.title or None, models)
-        (folder / "taglines.json").write_text(written.model_dump_json(), encoding="utf-8")
+        return write_taglines(images, lines, controls.title or None, models)
 
     key = (
         TAGLINES_VERSION,
@@ -132,8 +131,7 @@ def _write(material: Material, controls: Controls, lines: list[str], models: Mod
         controls.title,
         models.describe("writer"),
     )
-    folder = material.looks.cache.entry("taglines", key, build)
-    return Taglines.model_validate_json((folder / "taglines.json").read_bytes())
+    return material.looks.cache.message("taglines", key, Taglines, write)
 
 
 def _same_limits(old: Controls, new: Controls) -> bool:

@@ -57,9 +57,7 @@ class Problem:
     def joining(self, step: int, last: Ints, following: Ints) -> Floats:
         """What it is worth to cut from each of `last`, by rows, to each of `following` here."""
         alike = self.similarity.take(last[:, None] * len(self.similarity) + following)
-        worth = np.minimum(alike, self.smooth_above)
-        worth -= self.smooth_above
-        worth *= self.smooth_weight
+        worth = self.smooth_weight * np.minimum(alike - self.smooth_above, 0)
         if self.stutter_weight:
             worth -= self.stutter_weight * np.maximum(alike - self.stutter_above, 0)
         if self.story_position is not None and self.order_weight is not None:

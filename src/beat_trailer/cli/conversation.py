@@ -10,7 +10,6 @@ from beat_trailer.cli import options
 from beat_trailer.cli.display import clear_progress, say, show
 from beat_trailer.cli.report import conclude, cut_list, listing_changes, report
 from beat_trailer.errors import BeatError, InputError
-from beat_trailer.tools.times import seconds
 
 if TYPE_CHECKING:
     from beat_trailer.settings import Settings
@@ -46,7 +45,7 @@ def revise(
         " ".join(words),
         run,
         output,
-        wishes=Wishes(pins_s=list(map(seconds, pin or [])), bans_s=list(map(seconds, ban or []))),
+        wishes=Wishes(pins_s=options.times(pin), bans_s=options.times(ban)),
         film=film,
         music=music,
         draft=draft,

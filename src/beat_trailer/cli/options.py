@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from beat_trailer.errors import InputError
+from beat_trailer.tools.times import seconds
 
 if TYPE_CHECKING:
     from beat_trailer.settings import Settings
@@ -45,3 +46,7 @@ def settings_from(
         agent, name, value = match.groups()
         (values.setdefault(agent, {}) if agent else values)[name.replace("-", "_").lower()] = value
     return load_settings(**values)
+
+
+def times(texts: list[str] | None) -> list[float]:
+    return [seconds(text) for text in texts or []]

@@ -9,13 +9,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import xxhash
 from filelock import FileLock, Timeout
 
 from beat_trailer.errors import BeatError
+from beat_trailer.messages.base import Message
 from beat_trailer.progress import note
 from beat_trailer.store.files import content_hash, identity
+
+Kept = TypeVar("Kept", bound=Message)
 
 SEAL = "seal"
 OWN_NAME = re.compile(
@@ -48,6 +52,16 @@ class Cache:
             build(folder)
             seal.write_bytes(_seal_of(folder))
         return folder
+
+    def message(self, kind: str, key: object, form: type[Kept], make: Callable[[], Kept]) -> Kept:
+        """An entry that is one message."""
+
+        def build(folder: Path) -> None:
+            (folder / f"{kind}.json").write_text(make().model_dump_json(), encoding="utf-8")
+
+        return form.model_validate_json(
+            (self.entry(kind, key, build) / f"{kind}.json").read_bytes()
+        )
 
     def digest(self, path: str | Path) -> str:
         """A hash of the file's whole content, read only once while the file stays unchanged."""

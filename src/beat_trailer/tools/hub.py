@@ -22,14 +22,14 @@ def downloaded_folder(repo_id: str) -> Path | None:
     return folder if any(folder.rglob("*.safetensors")) else None
 
 
-def pretrained(architecture: Any, repo_id: str, **options: Any) -> Any:
+def pretrained(architecture: Any, folder: Path, **options: Any) -> Any:
     """One of the classes of `transformers`, with its weights."""
     from transformers.utils import logging
 
     # One tower of a model would otherwise list every weight of the other as unexpected.
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    return architecture.from_pretrained(model_folder(repo_id), **options).eval()
+    return architecture.from_pretrained(folder, **options).eval()
 
 
 def model_folder(repo_id: str) -> Path:

@@ -123,10 +123,11 @@ def _loaded(device: Device) -> tuple[Any, Any]:
 
 
 def _load(device: Device, dtype: torch.dtype) -> tuple[Any, Any]:
-    model = pretrained(SmolVLMForConditionalGeneration, BUILT_IN_REPO, dtype=dtype)
+    folder = model_folder(BUILT_IN_REPO)
+    model = pretrained(SmolVLMForConditionalGeneration, folder, dtype=dtype)
     # Converting the language model too would take longer than the one pass that it usually makes.
     speed_up(model.model.vision_model.encoder, device)
-    return model.to(device.name), SmolVLMProcessor.from_pretrained(model_folder(BUILT_IN_REPO))
+    return model.to(device.name), SmolVLMProcessor.from_pretrained(folder)
 
 
 def _turns(messages: list[BaseMessage]) -> tuple[list[dict[str, Any]], list[Image.Image]]:

@@ -56,7 +56,7 @@ def find_lines(
         return Script(lines=[], how=f"There are no lines, because {what} has no speech{where}.")
     given = read_subtitles(subtitles) if subtitles else None
 
-    def build(folder: Path) -> None:
+    def read() -> Script:
         cues = given or embedded_cues(film, for_subtitles[-1][-1].end_s)
         source = f"the subtitles in {Path(subtitles or film.path).name}"
         shift_s = shift_into_step(cues, speech) if cues else None
@@ -68,15 +68,13 @@ def find_lines(
             lines = _lines(sentences(cues), _voices(sound, speech, for_subtitles), for_subtitles)
             script = Script(lines=lines, how=f"The lines come from {source}.")
             notes = [f"To match the speech, {source} moved by {shift_s:+} s."] if shift_s else []
-        script = script.model_copy(update={"notes": notes})
-        (folder / "script.json").write_text(script.model_dump_json(), encoding="utf-8")
+        return script.model_copy(update={"notes": notes})
 
     # The passages stand for `until_s`, so that a new limit is free unless it changes them.
     track = (cache.digest(sound.path), sound.stream, sound.start_s, sound.centre)
     name = Path(subtitles or film.path).name
     key = (VERSION, MODEL, survey.key, track, for_whisper, for_subtitles, given, name)
-    stored = (cache.entry("script", key, build) / "script.json").read_text(encoding="utf-8")
-    script = Script.model_validate_json(stored)
+    script = cache.message("script", key, Script, read)
     for sentence in script.notes:
         note(sentence)
     lines = [x for x in script.lines if x.end_s <= until_s and not any(map(x.overlaps, kept_out))]

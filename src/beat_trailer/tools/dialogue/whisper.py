@@ -30,7 +30,7 @@ class Token:
 class Whisper:
     def __init__(self, repo_id: str) -> None:
         folder, self.device = model_folder(repo_id), choose_device()
-        model = pretrained(WhisperForConditionalGeneration, repo_id, dtype=self.device.dtype)
+        model = pretrained(WhisperForConditionalGeneration, folder, dtype=self.device.dtype)
         self.model: Any = model.to(self.device.name)
         self.precision = speed_up(self.model, self.device)
         self.features = WhisperFeatureExtractor.from_pretrained(folder)

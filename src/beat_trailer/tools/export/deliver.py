@@ -11,7 +11,6 @@ from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
 from beat_trailer.store.files import replacing, write_text
 
-STEMS = ("music", "dialogue", "effects")
 VERSIONS: dict[str, dict[str, object]] = {
     "mp4": {"codec": "h264"},
     "prores": {"codec": "prores"},
@@ -43,8 +42,11 @@ def export_cut(
 
 def files_of(kind: str, output: Path) -> list[Path]:
     """What an export writes, but for a timeline's media, whose names come from their content."""
-    stems = STEMS if kind == "stems" else ()
-    return [output, *(output.with_name(f"{output.stem}.{name}.wav") for name in stems)]
+    if kind != "stems":
+        return [output]
+    from beat_trailer.tools.render.mix import Stems
+
+    return [output, *(output.with_name(f"{output.stem}.{name}.wav") for name in Stems._fields)]
 
 
 def _timeline(
@@ -70,8 +72,7 @@ def _stems(cut: Cut, output: Path, cache: Cache, options: RenderOptions) -> list
     paths = files_of("stems", output)
     with stage("Mixing"):
         stems = mastered(mix_stems(cut, open_sources(cut, cache)), options.loudness)
-        sounds = [stems.mix, *(getattr(stems, name) for name in STEMS)]
-        for path, sound in zip(paths, sounds, strict=True):
+        for path, sound in zip(paths, [stems.mix, *stems], strict=True):
             with replacing(path) as draft:
                 write_sound(sound, draft, FLOAT)
     return paths

@@ -46,7 +46,9 @@ def _picture_tower(device: Device) -> Any:
     from beat_trailer.tools.int8 import speed_up
 
     # It was trained with GELU's tanh form, which is within 0.0005 of this and far slower on a CPU.
-    tower = pretrained(SiglipVisionModel, MODEL, dtype=device.dtype, hidden_act="gelu")
+    tower = pretrained(
+        SiglipVisionModel, model_folder(MODEL), dtype=device.dtype, hidden_act="gelu"
+    )
     speed_up(tower.encoder, device)
     # While any weight lies in the mapped file, so do the fp32 layers that int8 has replaced.
     for weight in tower.parameters():
@@ -63,7 +65,7 @@ def release_text_tower() -> None:
 def _text_tower() -> Any:
     from transformers import SiglipTextModel
 
-    return pretrained(SiglipTextModel, MODEL)
+    return pretrained(SiglipTextModel, model_folder(MODEL))
 
 
 @cache

@@ -58,5 +58,6 @@ def _embed(clip: Samples, model: str) -> Vectors:
 def _load(model: str, device: str) -> tuple[Any, Any]:
     from transformers import ClapAudioModelWithProjection, ClapFeatureExtractor
 
-    tower = pretrained(ClapAudioModelWithProjection, model).to(device)
-    return ClapFeatureExtractor.from_pretrained(model_folder(model)), tower
+    folder = model_folder(model)
+    tower = pretrained(ClapAudioModelWithProjection, folder).to(device)
+    return ClapFeatureExtractor.from_pretrained(folder), tower

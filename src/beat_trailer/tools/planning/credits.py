@@ -1,6 +1,7 @@
 """Where a film's story ends and its credits begin."""
 
 import numpy as np
+from PIL import Image
 
 from beat_trailer.messages.base import Rate
 from beat_trailer.tools.looks.looks import Looks
@@ -23,11 +24,14 @@ def find_credits(survey: Survey, rate: Rate, looks: Looks) -> int:
     lit = lit_frames(survey)
     stills = np.flatnonzero(lit[survey.stills.frames])
 
+    def upper_part(still: int) -> Image.Image:
+        image = survey.stills.image(still)
+        return image.crop((0, 0, image.width, round(ABOVE_SUBTITLES * image.height)))
+
     def is_text(position: int) -> bool:
-        image = survey.stills.image(still := int(stills[position]))
-        upper = image.crop((0, 0, image.width, round(ABOVE_SUBTITLES * image.height)))
-        features = looks.pictures([f"{survey.key}:{still}:{ABOVE_SUBTITLES}"], lambda _: [upper])
-        return bool(has_text(looks, features)[0])
+        still = int(stills[position])
+        key = f"{survey.key}:{still}:{ABOVE_SUBTITLES}"
+        return bool(has_text(looks, looks.pictures([key], lambda _: [upper_part(still)]))[0])
 
     per_second = len(survey.stills) / rate.seconds(survey.facts.frames)
     stride = int(np.clip(len(stills) / STRIDES, 1, LONGEST_STRIDE_S * per_second))

@@ -61,18 +61,16 @@ def open_sources(cut: Cut, cache: Cache) -> Sources:
 def _probed(cut: Cut, cache: Cache) -> Sources:
     """Kept, because importing PyAV takes longer than all the rest of an export."""
 
-    def build(folder: Path) -> None:
+    def probe() -> Sources:
         from beat_trailer.tools.media.probe import probe_film, probe_sound
 
         film, music = probe_film(cut.film, cut.audio_track), probe_sound(cut.music)
         voice = probe_sound(cut.dialogue_stem) if cut.dialogue_stem else film.sound
-        found = Sources(film=film, music=music, voice=voice)
-        (folder / "sources.json").write_text(found.model_dump_json(), encoding="utf-8")
+        return Sources(film=film, music=music, voice=voice)
 
     paths = [Path(path).absolute() for path in (cut.film, cut.music, cut.dialogue_stem) if path]
     states = [identity(path) for path in paths if path.is_file()]
-    folder = cache.entry("sources", (VERSION, paths, states, cut.audio_track), build)
-    return Sources.model_validate_json((folder / "sources.json").read_bytes())
+    return cache.message("sources", (VERSION, paths, states, cut.audio_track), Sources, probe)
 
 
 def past_the_end(what: str, path: str) -> InputError:

@@ -26,6 +26,11 @@ SILENCE_DB = -100.0
 _SPANS = TypeAdapter(list[Span])
 
 
+def sound_key(sound: Sound | None, digest: str) -> str:
+    """Names what is heard in this track of the file with this digest."""
+    return f"{VERSION} {digest} {sound and sound.model_dump_json(exclude={'path'})}"
+
+
 def heard(sound: Sound | None, cache: Cache) -> tuple[NDArray[np.float32], list[Span]]:
     """The mean power of each `HOP`, and the spans of speech."""
     if sound is None:
@@ -36,8 +41,7 @@ def heard(sound: Sound | None, cache: Cache) -> tuple[NDArray[np.float32], list[
         np.save(folder / "power.npy", power)
         (folder / "speech.json").write_bytes(_SPANS.dump_json(speech))
 
-    key = f"{VERSION} {cache.digest(sound.path)} {sound.model_dump_json(exclude={'path'})}"
-    folder = cache.entry("speech", key, build)
+    folder = cache.entry("speech", sound_key(sound, cache.digest(sound.path)), build)
     speech = _SPANS.validate_json((folder / "speech.json").read_bytes())
     return np.load(folder / "power.npy"), speech
 

@@ -12,8 +12,7 @@ from beat_trailer.messages.film import FilmFacts
 from beat_trailer.messages.media import Film
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.side_by_side import side_by_side
-from beat_trailer.tools.survey.listen import VERSION as SOUND_VERSION
-from beat_trailer.tools.survey.listen import heard, loudness_by_frame
+from beat_trailer.tools.survey.listen import heard, loudness_by_frame, sound_key
 from beat_trailer.tools.survey.stills import Stills
 from beat_trailer.tools.survey.stretches import STILLS
 from beat_trailer.tools.survey.tiny import Curve
@@ -45,8 +44,7 @@ def survey_film(film: Film, cache: Cache) -> Survey:
     digest = cache.digest(film.path)
     picture = film.model_dump_json(exclude={"path", "sound", "timecode", "own_fps"})
     picture_key = f"{VERSION} {digest} {picture}"
-    sound = film.sound and film.sound.model_dump_json(exclude={"path"})
-    sound_key = f"{SOUND_VERSION} {digest} {sound}"
+    key = f"{picture_key} {sound_key(film.sound, digest)}"
 
     # Importing torch for the speech model overlaps with the decode.
     with side_by_side(1) as submit:
@@ -73,7 +71,7 @@ def survey_film(film: Film, cache: Cache) -> Survey:
         )
     with np.load(folder / ARRAYS) as arrays:
         return Survey(
-            key=xxhash.xxh3_128_hexdigest(f"{picture_key} {sound_key}".encode()),
+            key=xxhash.xxh3_128_hexdigest(key.encode()),
             facts=facts.model_copy(update={"speech": speech, "notes": facts.notes + notes}),
             luma=arrays["luma"],
             contrast=arrays["contrast"],

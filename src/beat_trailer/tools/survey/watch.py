@@ -41,12 +41,13 @@ def watch(film: Film, cache: Cache, key: str, folder: Path) -> list[Path]:
         frames, still_frames = _join(film, stretches, folder)
         stills = Stills(folder / STILLS, jpeg_offsets(folder / STILLS), still_frames)
         stills = replace(stills, picture=find_picture(film, stills))
-        sharp = submit(lambda: [sharpness(stills.image(at, "L")) for at in range(len(stills))])
+        # A job for each still, so that an interruption waits for only one.
+        sharp = [submit(lambda at: sharpness(stills.image(at, "L")), n) for n in range(len(stills))]
         tiny = np.memmap(folder / TINY, np.uint8, "r", shape=(frames, HEIGHT, WIDTH, 3))
         footage = Footage.of(np.asarray(tiny), film.rate.fps, stills.picture)
         report(0.2)
         shots = find_shots(footage)
-        sharpnesses = np.array(sharp.result(), np.float32)
+        sharpnesses = np.array([job.result() for job in sharp], np.float32)
     np.savez(
         folder / ARRAYS,
         luma=footage.luma,
