@@ -10,7 +10,9 @@ from beat_trailer.aligner.arrays import unit
 from beat_trailer.aligner.bar_dp import NO_CANDIDATE, Problem, Segment, bar_dp
 from beat_trailer.aligner.demand import prices
 from beat_trailer.aligner.fusion import fuse, fusion_terms
+from beat_trailer.aligner.joins import Joins
 from beat_trailer.aligner.rhythm import cut_bonus, pace_cost
+from beat_trailer.tools.editing.presets import PAPER
 
 seeds = st.integers(0, 10_000)
 
@@ -33,11 +35,14 @@ def random_problem(seed, steps, candidates, longest=3):
         price=rng.random(candidates),
         sameness_weight=0.7 * (seed % 3 > 0),
         sameness_above=0.1,
-        smooth_above=0.2,
-        stutter_weight=2,
-        stutter_above=0.5,
-        story_position=rng.random(candidates),
-        order_weight=rng.random(steps),
+        joining=Joins(
+            features @ features.T,
+            smooth_above=0.2,
+            stutter_weight=2,
+            stutter_above=0.5,
+            story_position=rng.random(candidates),
+            order_weight=rng.random(steps),
+        ),
         fixed=[Segment(slot, slot + 1, int(rng.integers(-1, 2)))][: seed % 2],
     )
 
@@ -64,7 +69,7 @@ def alignments(problem, step=0, chosen=()):
 
 
 def objective(problem, segments):
-    total = 0.0
+    total, joins = 0.0, problem.joining
     for start, end, pick in set(segments) - set(problem.fixed):
         total += problem.weights[start:end] @ problem.scores[start:end, pick]
         total += problem.span_bonus[start, end - start - 1] - problem.price[pick]
@@ -75,8 +80,8 @@ def objective(problem, segments):
         if NO_CANDIDATE not in (before, after):
             total -= 0.3 * max(0.2 - problem.similarity[before, after], 0)
             total -= 2 * max(problem.similarity[before, after] - 0.5, 0)
-            back = max(problem.story_position[before] - problem.story_position[after], 0)
-            total -= problem.order_weight[start] * back**0.5
+            back = max(joins.story_position[before] - joins.story_position[after], 0)
+            total -= joins.order_weight[start] * back**0.5
     return total
 
 
@@ -117,7 +122,7 @@ def test_clip_lengths_follow_the_wanted_pace():
         span_bonus=-pace_cost(lengths, np.repeat([4.0, 1.0], [16, 8]), 10),
         similarity=np.eye(30),
         too_similar=0.8,
-        smooth_above=0,
+        joining=Joins(np.eye(30), smooth_above=0),
     )
     assert [s.end - s.start for s in bar_dp(problem).segments] == [8, 8, 2, 2, 2, 2]
 
@@ -132,6 +137,8 @@ def test_the_cut_bonus_has_the_papers_two_values():
 
 
 def test_quiet_bars_prefer_still_shots_and_the_mask_is_absolute():
-    terms = fusion_terms(np.zeros((2, 3)), np.array([0.0, 1.0]), np.arange(3.0), np.zeros(3))
+    weights = PAPER.weights.energy, PAPER.weights.importance
+    energy, dynamics = np.array([0.0, 1.0]), np.arange(3.0)
+    terms = fusion_terms(np.zeros((2, 3)), energy, dynamics, np.zeros(3), *weights)
     assert fuse(terms, np.array([True, True, True])).argmax(axis=1).tolist() == [0, 2]
     assert np.isneginf(fuse(terms, np.array([False, True, True]))[:, 0]).all()

@@ -37,7 +37,7 @@ def cut_file(tmp_path_factory):
 )
 def test_a_new_folder_is_made(cut_file, tmp_path, command, output, written):
     arguments = [*command.split(), str(cut_file), "-o", f"{tmp_path}/{output}"]
-    CliRunner().invoke(application(arguments[0]), arguments, catch_exceptions=False)
+    CliRunner().invoke(application(), arguments, catch_exceptions=False)
     assert (tmp_path / output / written).stat().st_size
 
 

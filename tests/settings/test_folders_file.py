@@ -33,7 +33,7 @@ def toml(tmp_path, monkeypatch):
 
 
 def accept(*options, answer=None):
-    return CliRunner().invoke(application("accept"), ["accept", *options], input=answer)
+    return CliRunner().invoke(application(), ["accept", *options], input=answer)
 
 
 @pytest.mark.parametrize(

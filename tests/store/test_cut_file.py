@@ -53,7 +53,7 @@ def test_relative_paths_start_at_the_files_folder(cut, path, tmp_path):
 @pytest.mark.parametrize(
     ("where", "change", "message"),
     [
-        (None, {"version": 2, "new": 1}, "version 2 cut file; upgrade"),
+        (None, {"version": 3, "new": 1}, "version 3 cut file; upgrade"),
         (None, {"frames": 80}, "clip 6 ends at frame 90, past the end"),
         (None, {"frames": 10**9}, "longer than the 30 minutes"),
         (None, {"music_parts": []}, "no music part"),

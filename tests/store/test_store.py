@@ -61,8 +61,8 @@ def test_only_missing_vectors_are_computed_even_after_damage(tmp_path):
 def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path):
     path = tmp_path / "trailer.mp4"
     path.write_text("earlier")
-    with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
-        draft.write_text("half")
+    with pytest.raises(KeyboardInterrupt), replacing(path) as temporary:
+        temporary.write_text("half")
         raise KeyboardInterrupt
     assert [(each, each.read_text()) for each in tmp_path.iterdir()] == [(path, "earlier")]
 

@@ -108,7 +108,8 @@ def test_both_stages_run_from_media_to_a_checkpoint_that_cuts_a_trailer(folder, 
     training = api.train(tmp_path / "m.safetensors", videos=[videos], pairs=[folder], recipe=RECIPE)
     assert [epoch.stage for epoch in training.history] == [1, 1, 2, 2]
     result = make(aligner=training.checkpoint, review=True)
-    assert result.draft.selection.scorer == "MuVA (m.safetensors)"
+    assert result.cut.clips
+    assert any("by MuVA (m.safetensors)" in each.text for each in api.trace(result.run).events)
 
 
 def test_the_contest_asks_both_scorers_the_same_questions(folder, cache):

@@ -66,7 +66,7 @@ def test_the_backends_are_shown_without_their_key(folder, settings, run):
     for address in ("/", f"/runs/{run}"):
         page = client.get(address, params={"token": TOKEN}).text
         assert "watcher at http://127.0.0.1:9/v1" in page
-        assert "The built-in grammar alone" in page
+        assert "The built-in reader alone" in page
         assert "sk-secret" not in page
 
 

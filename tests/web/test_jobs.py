@@ -19,7 +19,6 @@ def toil(until):
     with stage("Aligner"), stage("Toiling") as advance:
         while not until.wait(0.005):
             advance(0.5)
-    return ""
 
 
 @pytest.fixture
@@ -27,7 +26,7 @@ def open_queue(tmp_path):
     queues = []
 
     def open_queue(work):
-        queues.append(Jobs(tmp_path, work))
+        queues.append(Jobs(tmp_path, work, lambda fields: fields))
         queues[-1].start(lambda: None)
         return queues[-1]
 
@@ -56,14 +55,14 @@ def test_a_running_job_shows_its_stage_and_can_be_cancelled_and_continued(open_q
 
 
 def test_unfinished_jobs_outlast_the_server(open_queue, tmp_path):
-    jobs = open_queue(lambda each: "" if each.words == "quick" else toil(Event()))
+    jobs = open_queue(lambda each: each.words == "quick" or toil(Event()))
     for text in ("quick", "endless", "behind"):
         jobs.add(job(text))
     wait_until(lambda: any(each.progress.agent for each in jobs.all()))
     jobs.close()
     (tmp_path / "damaged.json").write_text("{")
 
-    kept = open_queue(lambda _: "").all()
+    kept = open_queue(lambda _: None).all()
     assert [(each.ask.text, each.state) for each in kept] == [
         ("endless", "stopped"),
         ("behind", "stopped"),
@@ -82,7 +81,6 @@ def test_a_failure_is_a_sentence_and_the_queue_goes_on(open_queue, error, state,
     def work(each):
         if each.words == "bad":
             raise error
-        return ""
 
     jobs, bad, good = open_queue(work), job("bad"), job("good")
     jobs.add(bad)
@@ -100,7 +98,7 @@ def test_a_chore_gives_way_to_a_job_and_is_then_begun_again(open_queue):
         log.append(f"chore {next(attempts)}")
         toil(release)
 
-    jobs = open_queue(lambda each: log.append(each.words) or "")
+    jobs = open_queue(lambda each: log.append(each.words))
     jobs.when_idle("chore", chore)
     wait_until(lambda: log)
     jobs.add(job("job"))

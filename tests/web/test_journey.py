@@ -46,12 +46,21 @@ def page():
 def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
     address, page, settings, sample_track
 ):
-    errors = []
+    errors, newest = [], page.locator(".turn").last
     page.context.on("console", lambda line: line.type == "error" and errors.append(line.text))
     page.context.on("weberror", lambda error: errors.append(str(error.error)))
 
+    def cut():
+        return api.present(settings=settings).cut
+
     def sources():
-        return [c.source_frame for c in api.present(settings=settings).draft.selection.choices]
+        return [clip.source_frame for clip in cut().clips]
+
+    def say(words):
+        page.keyboard.press("c")
+        page.keyboard.type(f"{words}\n")
+        expect(newest.locator(".said")).to_have_text(words)
+        page.keyboard.press("Escape")
 
     def playhead_s():
         return page.locator("video").evaluate("video => video.currentTime")
@@ -88,27 +97,47 @@ def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
     box, playhead = third.bounding_box(), page.locator(".playhead").bounding_box()
     assert playhead["x"] == pytest.approx(box["x"] + box["width"] / 2, abs=2)
     page.keyboard.press("ArrowUp")
-    draft = api.present(settings=settings).draft
-    assert int(playhead_s() * draft.plan.rate.fps) == draft.selection.choices[1].at_frame
+    assert int(playhead_s() * cut().rate.fps) == cut().clips[1].at_frame
 
-    page.keyboard.press("c")
-    page.keyboard.type("make it 12 seconds\n")
+    say("make it 12 seconds")
     shows(2, of=2)
-    expect(page.get_by_text("The length went from 15 s to 12 s.")).to_be_visible()
+    expect(newest).to_contain_text("from 15 s to 12 s")
     wait_until(lambda: 11.9 < page.locator("video").evaluate("video => video.duration") < 12.1)
 
     before = sources()
-    rival = api.present(settings=settings).draft.selection.choices[1].runners_up[0]
     page.get_by_role("link", name="Clip 2 at").click()
-    page.get_by_role("button", name="Swap for").first.click()
+    page.keyboard.press("p")
     shows(3, of=3)
-    assert sources() == [before[0], rival.source_frame, *before[2:]]
+    expect(page.get_by_role("link", name="locked")).to_have_text("2")
+    page.get_by_role("button", name="Unlock").click()
+    shows(4, of=4)
+    assert not any(clip.locked for clip in cut().clips)
 
-    page.get_by_role("button", name="Undo").click()
-    shows(2, of=3)
-    assert sources() == before
+    runner_up = cut().scores[cut().clips[1].id].runners_up[0]
+    page.get_by_role("button", name="Swap for").first.click()
+    shows(5, of=5)
+    assert sources() == [before[0], runner_up.source_frame, *before[2:]]
+
+    page.locator(".log").evaluate("log => log.scrollTop = 0")
+    say("why is clip 3 there?")
+    shows(5, of=5)
+    expect(newest.get_by_role("listitem").last).to_be_in_viewport(ratio=1)
+    answer = newest.text_content()
+    assert "clip 3" in newest.locator(".answer").inner_text().lower()
     page.reload()
-    expect(page.get_by_text("Swap clip 2 for runner-up 1")).to_be_visible()
+    expect(newest).to_have_text(answer)
+    expect(newest).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Swap clip 2 for the shot at")).to_be_visible()
+
+    expect(page.locator("video[src]")).to_be_attached()
+    say("put it back")
+    assert sources() == before
+    page.get_by_role("tab", name="Cards").click()
+    page.get_by_label("Title", exact=True).fill("Dawn")
+    page.get_by_role("button", name="Update the cards").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Dawn")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(MARKUP)
 
     page.keyboard.press("/")
     page.keyboard.type("a cat\n")

@@ -1,6 +1,7 @@
 """The studio over real runs, without a browser."""
 
 import io
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
@@ -12,6 +13,7 @@ from support.studio import ADDRESS, MARKUP, PORT, TOKEN, Page, finished, wait_un
 from beat_trailer import api
 from beat_trailer.progress import listening
 from beat_trailer.web.app import create_app
+from beat_trailer.web.chat import Turn
 from beat_trailer.web.studio import Studio
 
 
@@ -19,43 +21,89 @@ def ask(client, run, kind, version=1, **fields):
     return client.post("/jobs", json={"kind": kind, "run": run, "version": version, **fields})
 
 
-def test_markup_stays_text_on_every_page(client, run):
-    ask(client, run, "cards", title=MARKUP).raise_for_status()
+def edit(client, run, *operations, **fields):
+    return ask(client, run, "edit", operations=operations, **fields)
+
+
+def title(text):
+    return {"op": "set_title", "text": text}
+
+
+def chat(studio, run):
+    """Each turn's words, and the number of the version that it made."""
+    return [(turn.words, turn.version and turn.version.number) for turn in studio.turns(run)[1:]]
+
+
+def test_markup_stays_text_on_every_page(client, studio, run):
+    edit(client, run, title(MARKUP)).raise_for_status()
+    studio.chats.add(run, Turn(after=1, words=MARKUP, answer=[MARKUP], notes=[MARKUP]))
     for address in ("/", f"/runs/{run}", f"/jobs?run={run}", f"/runs/{run}/1/trace.html"):
         page = Page(client.get(address).raise_for_status().text)
         assert MARKUP in page.text
         assert "hostile" not in page.values("id")
 
 
-def test_five_requests_at_once_each_build_on_the_last(client, studio, run, made):
-    clips = [choice.source_frame for choice in made.draft.selection.choices[:4]]
-    asks = [{"kind": "clip", "action": "keep", "source_frame": frame} for frame in clips]
-    with client, ThreadPoolExecutor(5) as pool:
-        answers = pool.map(
-            lambda a: ask(client, run, **a), [*asks, {"kind": "cards", "title": "B"}]
-        )
-        answers = list(answers)
+def test_requests_at_once_each_build_on_the_last(client, studio, run, made):
+    ids = [clip.id for clip in made.cut.clips[:2]]
+    operations = [*({"op": "lock", "id": id_} for id_ in ids), title("B")]
+    with client, ThreadPoolExecutor(3) as pool:
+        answers = list(pool.map(lambda op: edit(client, run, op), operations))
         assert client.get(f"/runs/{run}").status_code == 200
-        assert [finished(studio, answer).state for answer in answers] == ["done"] * 5
+        assert [finished(studio, answer).state for answer in answers] == ["done"] * 3
     versions = api.versions(run, settings=studio.settings)
-    assert [each.parent for each in versions] == [None, 1, 2, 3, 4, 5]
-    controls = versions[-1].best.draft.controls
-    assert ({pin.source_frame for pin in controls.pins}, controls.title) == (set(clips), "B")
+    assert [each.parent for each in versions] == [None, 1, 2, 3]
+    cut = versions[-1].cut
+    assert ([clip.id for clip in cut.clips if clip.locked], cut.title.text) == (ids, "B")
 
 
-def test_a_click_is_on_the_version_that_was_shown(client, studio, run, made):
-    ban = {"action": "drop", "source_frame": made.draft.selection.choices[1].source_frame}
+def test_a_click_means_the_clip_and_the_version_that_were_shown(client, studio, run, made):
+    clip = made.cut.clips[1]
+    clicks = [json.loads(each) for each in Page(client.get(f"/runs/{run}").text).values("data-ask")]
+    lock, ban, swap, *_ = (c for c in clicks if c.get("operations", [{}])[0].get("id") == clip.id)
     with client:
-        first, again = ask(client, run, "clip", **ban), ask(client, run, "clip", **ban)
-        assert finished(studio, first).state == "done"
-        assert "no longer in the cut" in finished(studio, again).message
-        finished(studio, ask(client, run, "cards", title="Other", branch=True))
-    latest = api.present(run, settings=studio.settings).version
-    assert (latest.number, latest.parent, latest.best.draft.controls.bans) == (3, 1, [])
+        jobs = [ask(client, run, **click) for click in (lock, ban, ban)]
+        assert [finished(studio, job).state for job in jobs] == ["done", "done", "refused"]
+        finished(studio, ask(client, run, **swap, version=2, branch=True))
+    _, locked, banned, swapped = api.versions(run, settings=studio.settings)
+    assert locked.cut.clips[1].locked
+    assert clip.id not in [each.id for each in banned.cut.clips]
+    assert (swapped.parent, swapped.cut.rules.bans) == (2, [])
+    runner_up = made.cut.scores[clip.id].runners_up[0]
+    assert swapped.cut.clips[1].source_frame == runner_up.source_frame
+    assert chat(studio, run)[:3] == [("Lock clip 2", 2), ("Ban clip 2", 3), ("Ban clip 2", None)]
+    assert "no longer in the cut" in Page(client.get(f"/runs/{run}").text).text
+
+
+def test_answers_that_make_no_version_keep_their_place_in_the_chat(client, studio, run, folder):
+    with client:
+        finished(studio, ask(client, run, "say", text="why is clip 2 there?"))
+        finished(studio, edit(client, run, title("B")))
+        finished(studio, ask(client, run, "say", text="make it smell of lavender"))
+        finished(studio, ask(client, run, "say", text="undo"))
+    restarted = Studio([folder], studio.settings)
+    assert chat(restarted, run) == [
+        ("why is clip 2 there?", None),
+        ("Title: B", 2),
+        ("make it smell of lavender", None),
+        ("undo", None),
+    ]
+    turns, text = restarted.turns(run), Page(client.get(f"/runs/{run}").text).text
+    assert all(turn.answer and turn.answer[-1] in text for turn in turns[1:])
+    assert turns[-1].answer[0] == "Version 1 is the present one again."
+
+
+def test_words_about_an_earlier_version_start_from_it(client, studio, run):
+    with client:
+        for text in "BC":
+            finished(studio, edit(client, run, title(text)))
+        finished(studio, ask(client, run, "say", text="why is clip 2 there?", branch=True))
+        assert studio.summary(run).present == 3
+        finished(studio, ask(client, run, "say", text="undo", version=2, branch=True))
+    assert studio.summary(run).present == 1
 
 
 def test_a_make_that_a_restart_cut_short_is_continued_not_begun_again(folder, settings):
-    order = {"film": f"{folder}/first_light.mp4", "music": f"{folder}/track.wav", "length_s": 12}
+    fields = {"film": f"{folder}/first_light.mp4", "music": f"{folder}/track.wav", "length_s": 12}
     before = Studio([folder], settings)
     work = before.jobs.work
 
@@ -65,7 +113,7 @@ def test_a_make_that_a_restart_cut_short_is_continued_not_begun_again(folder, se
 
     before.jobs.work = stop_after_the_aligner
     with TestClient(create_app(before, TOKEN, PORT), base_url=ADDRESS) as client:
-        answer = client.post(f"/jobs?token={TOKEN}", json={"kind": "make", "draft": True, **order})
+        answer = client.post(f"/jobs?token={TOKEN}", json={"kind": "make", "draft": True, **fields})
         assert finished(before, answer).state == "stopped"
 
     after = Studio([folder], settings)
@@ -83,8 +131,8 @@ def test_a_run_whose_folder_is_gone_is_delivered_in_the_studios_own(client, stud
     api.restore(1, run, tmp_path / "old" / "trailer.mp4", settings=studio.settings)
     shutil.rmtree(tmp_path / "old")
     with client:
-        job = finished(studio, ask(client, run, "say", text="version 1"))
-    assert "is gone" in job.progress.notes[0]
+        finished(studio, edit(client, run, title("B")))
+    assert "is gone" in Page(client.get(f"/runs/{run}").text).text
     assert api.present(run, settings=studio.settings).video.is_relative_to(studio.home)
 
 
@@ -119,7 +167,9 @@ def test_exports_and_ranges_of_the_video_download(client, studio, run, made):
         ({"kind": "export", "format": "gif"}, "choose from otio"),
         ({"kind": "say", "text": " "}, "The request's text cannot be used"),
         ({"kind": "say", "text": "faster", "version": 9}, "no finished version 9"),
-        ({"kind": "clip", "action": "keep", "source_frame": -1}, "no longer in the cut"),
+        ({"kind": "edit", "operations": [{"op": "lock", "id": "c999"}]}, "no longer in the cut"),
+        ({"kind": "edit", "operations": [{"op": "lock"}]}, "The request's id cannot be used"),
+        ({"kind": "edit", "operations": []}, "The request's operations cannot be used"),
     ],
 )
 def test_a_bad_request_is_refused_before_the_queue(client, studio, run, fields, sentence):

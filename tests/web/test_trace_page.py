@@ -7,6 +7,7 @@ from support.studio import MARKUP, Page
 
 from beat_trailer import api
 from beat_trailer.messages.critique import Finding
+from beat_trailer.messages.cut import Card, Cue, FilmSound, Levels
 from beat_trailer.messages.models import ModelCall
 from beat_trailer.messages.run import TraceEvent
 from beat_trailer.web.trace_page import trace_page
@@ -27,12 +28,13 @@ def test_the_command_writes_one_whole_page_without_loading_torch(made, tmp_path)
     page = Page((tmp_path / "trace.html").read_text("utf-8"))
     assert all(link.startswith(("data:", "#")) for link in page.values("src") + page.values("href"))
     assert {link[1:] for link in page.values("href") if link[0] == "#"} <= set(page.values("id"))
-    choices, excluded = made.draft.selection.choices, made.version.excluded
-    stills = sum(1 + len(choice.runners_up) for choice in choices) + len(excluded)
+    clips, scores, excluded = made.cut.clips, made.cut.scores, made.version.excluded
+    stills = len(clips) + sum(len(score.runners_up) for score in scores.values()) + len(excluded)
     assert len(page.values("src")) == stills
     told = [
         *("Analyzer", "Parser", "Aligner", "Assembler", "Critic"),
-        *choices[0].terms,
+        *scores[clips[0].id].terms,
+        "set_length",
         *(shot.reason for shot in excluded),
         *(rule.figure for rule in made.version.best.critique.measurements),
     ]
@@ -54,12 +56,40 @@ def test_prompts_replies_and_findings_are_shown_as_text(made):
         output_tokens=56,
     )
     trace.events.append(TraceEvent(kind="call", node="critic", text="watcher", call=call))
-    at_s = made.draft.plan.rate.seconds(made.draft.selection.choices[2].at_frame)
+    at_s = made.cut.rate.seconds(made.cut.clips[2].at_frame)
     trace.version.best.critique.findings[:] = [Finding(rule="a", at_s=at_s, bar=1, text=MARKUP)]
     page = Page(trace_page(trace))
     assert all(text in page.text for text in (call.prompt, call.reply, "1,234 tokens in, 56 out"))
     assert "hostile" not in page.values("id")
     assert next(a["href"] for _, a in page.elements if a.get("class") == "moment") == "#clip-3"
+
+
+def test_locks_reasons_cues_effects_and_end_cards_are_shown(made):
+    trace, cut = api.trace(made.run), made.cut
+    second = {"at_sample": 48_000, "samples": 48_000}
+    items = {
+        "clips": [cut.clips[0].model_copy(update={"locked": True, "reason": "request"})],
+        "cards": [cut.title, Card(at_frame=cut.title.end_frame, frames=24, text="In cinemas")],
+        "effects": [FilmSound(source_sample=480_000, reason="chosen", **second)],
+        "cues": [Cue(kind="stop", locked=True, **second), Cue(gain_db=-6, **second)],
+        "levels": Levels(dialogue_db=3),
+    }
+    trace.version.rounds[trace.version.delivered] = trace.version.best.model_copy(
+        update={"cut": cut.model_copy(update=items | {"frames": cut.frames + 24})}
+    )
+    page = Page(trace_page(trace))
+    told = [
+        "Clip 1 Opening Locked",
+        "It is here as you asked.",
+        "In cinemas End card, 1.0 s",
+        "Effect, 1.0 s from 0:10.0 of the film · chosen by BEAT",
+        "Stop Locked Music, 1.0 s · as you asked",
+        "Dialogue: +3 dB",
+    ]
+    assert [each for each in told if each not in " ".join(page.text.split())] == []
+    drawn = {"Music: Stop", "Music: \N{MINUS SIGN}6 dB", "Film sound", "In cinemas"}
+    assert drawn <= set(page.values("title"))
+    assert "Clip 1 at 0:00.0, locked" in page.values("aria-label")
 
 
 def test_an_unfinished_request_shows_where_it_stopped(made):

@@ -1,14 +1,14 @@
 """The Analyzer: facts about the film and the track that no request changes."""
 
-from beat_trailer.agents.context import open_material
 from beat_trailer.messages.brief import Analysis, Brief
-from beat_trailer.messages.controls import SPOILER_SHARE
+from beat_trailer.messages.rules import Rules
 from beat_trailer.progress import note, stage
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.analysis.encoders import embeddings_for, music_for
 from beat_trailer.tools.analysis.pictures.credits import find_credits
 from beat_trailer.tools.analysis.survey.survey import survey_film
-from beat_trailer.tools.editing.planning.guard import spoiler_frame, story_samples
+from beat_trailer.tools.editing.guard import burnt_in_text, story_samples
+from beat_trailer.tools.editing.services import open_material
 from beat_trailer.tools.media.probe import probe_film, probe_sound
 
 
@@ -16,8 +16,6 @@ def analyse(brief: Brief, cache: Cache) -> Analysis:
     film, sound = probe_film(brief.film, brief.audio_track), probe_sound(brief.music)
     music = music_for(brief, sound, cache)
     survey = survey_film(film, cache)
-    for sentence in survey.facts.notes:
-        note(sentence)
     with stage("Finding the credits"):
         credits_frame = find_credits(survey, film.rate, embeddings_for(brief, cache))
     analysis = Analysis(
@@ -30,7 +28,12 @@ def analyse(brief: Brief, cache: Cache) -> Analysis:
         bpm=music.facts.bpm,
         bars=len(music.facts.bars),
     )
+    for sentence in survey.facts.notes:
+        note(sentence)
     # The spoiler zone is looked at only if a request opens it.
     material = open_material(brief, analysis, cache)
-    story_samples(material, spoiler_frame(material, SPOILER_SHARE[brief.preset]))
+    rules = Rules(spoiler_share=material.preset.spoiler_share)
+    story_samples(material, rules)
+    if burnt_in_text(material, rules) is None and material.preset.guards_text:
+        note("Most of the film has text over it, so titles and logos are not kept out.")
     return analysis

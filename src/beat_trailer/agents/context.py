@@ -1,7 +1,6 @@
 """What the agents work with that is not a message: settings, the cache, models and files."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from beat_trailer.agents.model.client import Models
@@ -11,9 +10,8 @@ from beat_trailer.messages.run import TraceEvent
 from beat_trailer.settings import Settings
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.runs import VersionFolder
-from beat_trailer.tools.analysis.encoders import embeddings_for, music_for
-from beat_trailer.tools.analysis.survey.survey import survey_film
-from beat_trailer.tools.editing.planning.material import Material
+from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.services import open_material
 
 
 @dataclass(frozen=True)
@@ -39,18 +37,3 @@ def open_context(settings: Settings, folder: VersionFolder, llm: Any = None) -> 
 
     cache = Cache(settings.cache_dir)
     return RunContext(cache, Models(settings, cache, llm, record), folder)
-
-
-def open_material(brief: Brief, analysis: Analysis, cache: Cache) -> Material:
-    """The arrays behind the Analyzer's message, analysed again if the cache has lost them."""
-    return Material(
-        film=analysis.film,
-        survey=survey_film(analysis.film, cache),
-        credits_frame=analysis.credits_frame,
-        music=music_for(brief, analysis.music, cache),
-        embeddings=embeddings_for(brief, cache),
-        clap=analysis.music if brief.audio_encoder == "clap" else None,
-        without=brief.without,
-        paper=brief.preset == "paper",
-        checkpoint=Path(brief.aligner) if brief.aligner else None,
-    )

@@ -8,11 +8,10 @@ from PIL import Image
 
 from beat_trailer.agents.model.client import Models
 from beat_trailer.agents.model.sheets import contact_sheet
-from beat_trailer.agents.tagline_rules import in_english, quotable
+from beat_trailer.agents.tagline_rules import in_english, mentions, quotable
 from beat_trailer.messages.models import ModelCall, Taglines
 from beat_trailer.progress import stage
 from beat_trailer.prompts import render
-from beat_trailer.tools.editing.request.rules import mentions
 from beat_trailer.tools.models.siglip import release_text_tower
 
 

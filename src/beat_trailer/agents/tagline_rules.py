@@ -2,7 +2,7 @@
 
 import re
 
-from beat_trailer.tools.editing.request.rules import mentions, words
+from beat_trailer.tools.analysis.dialogue.sentences import words
 
 MAX_WORDS = 7
 MAX_CHARACTERS = 48
@@ -92,3 +92,9 @@ def in_english(lines: list[str]) -> bool:
     if sum(not word.isascii() for word in spoken) > 0.2 * len(spoken):
         return False
     return len(spoken) < 12 or sum(word in ENGLISH for word in spoken) >= 0.12 * len(spoken)
+
+
+def mentions(pattern: str, text: str) -> bool:
+    """Whether the pattern matches whole words of the text, in any case and with any apostrophe."""
+    pattern = re.sub(r"(?<=[a-z|])'", "['\u2019]?", pattern)
+    return re.search(rf"(?<!\w)(?:{pattern})(?!\w)", text, re.IGNORECASE) is not None

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,31 +38,19 @@ class Problem:
     """Candidates by candidates."""
     too_similar: float
     """Above this, choosing one candidate rules out the other (Eq. 9)."""
+    joining: Callable[[int, Ints, Ints], Floats]
+    """Given a step and two sets of candidates: the worth of cutting there from each of the first,
+    by rows, to each of the second."""
     price: Floats | float = 0.0
     """What it costs to use each candidate, for any span."""
     sameness_weight: float = 0.0
     sameness_above: float = 1.0
     """Short of that, any two candidates in one alignment cost for similarity above this."""
-    smooth_weight: float = 0.3
-    smooth_above: float = 1.0
-    """Only a jump to something less similar than this costs anything."""
-    stutter_weight: float = 0.0
-    stutter_above: float = 1.0
-    """A cut to something more similar than this reads as a jump cut, and costs too."""
-    story_position: Floats | None = None
-    order_weight: Floats | None = None
-    """For each step, the cost of opening it with a jump back across the whole story."""
     fixed: Sequence[Segment] = ()
 
-    def joining(self, step: int, last: Ints, following: Ints) -> Floats:
-        """What it is worth to cut from each of `last`, by rows, to each of `following` here."""
-        alike = self.similarity.take(last[:, None] * len(self.similarity) + following)
-        worth = self.smooth_weight * np.minimum(alike - self.smooth_above, 0)
-        if self.stutter_weight:
-            worth -= self.stutter_weight * np.maximum(alike - self.stutter_above, 0)
-        if self.story_position is not None and self.order_weight is not None:
-            back = self.story_position[last, None] - self.story_position[following]
-            worth -= self.order_weight[step] * np.sqrt(np.maximum(back, 0))
+    def joined(self, step: int, last: Ints, following: Ints) -> Floats:
+        """What `joining` gives, and nothing for a cut from an empty segment."""
+        worth = self.joining(step, last, following)
         worth[last == NO_CANDIDATE] = 0
         return worth
 
@@ -103,7 +91,7 @@ def bar_dp(problem: Problem, width: int = 50, shortlist: int = 20) -> Solution |
             continue
         if segment := fixed.get(step):
             pick = np.array([segment.candidate])
-            joining = problem.joining(step, beam.last, pick) * (pick != NO_CANDIDATE)
+            joining = problem.joined(step, beam.last, pick) * (pick != NO_CANDIDATE)
             ways.add(step, segment.end, pick[None], beam.score[:, None] + joining)
             continue
         room = earned[step : stops[bisect_right(stops, step)]]
@@ -207,7 +195,7 @@ def _expand(
 
     picks = (costs.least(step, beam) - worth).argpartition(count - 1, axis=1)[:, :count]
     tried = picks.ravel()
-    total = problem.joining(step, beam.last, tried)
+    total = problem.joined(step, beam.last, tried)
     total -= costs.of(step, beam, tried)
     total += (worth[np.arange(len(bonus))[:, None], picks] + bonus).ravel()
     total += beam.score[:, None]

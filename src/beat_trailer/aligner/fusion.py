@@ -6,12 +6,14 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import Flags, Floats, standardised
 
-ENERGY_WEIGHT = 0.45
-IMPORTANCE_WEIGHT = 0.35
-
 
 def fusion_terms(
-    alignment: Floats, energy: Floats, dynamics: Floats, importance: Floats
+    alignment: Floats,
+    energy: Floats,
+    dynamics: Floats,
+    importance: Floats,
+    energy_weight: float,
+    importance_weight: float,
 ) -> dict[str, Floats]:
     """The terms of Eq. 10 by name. Each broadcasts to steps by candidates.
 
@@ -20,9 +22,9 @@ def fusion_terms(
     return {
         "alignment": standardised(alignment, limit=np.inf),
         "energy": np.outer(
-            ENERGY_WEIGHT * (2 * energy - 1).astype(np.float32), standardised(dynamics)
+            energy_weight * (2 * energy - 1).astype(np.float32), standardised(dynamics)
         ),
-        "importance": IMPORTANCE_WEIGHT * standardised(importance),
+        "importance": importance_weight * standardised(importance),
     }
 
 

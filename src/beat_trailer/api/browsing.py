@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from beat_trailer.api.working import working
 from beat_trailer.messages.base import Message, Rate, Span
 from beat_trailer.messages.film import shot_at
-from beat_trailer.messages.run import Order, RunSummary, Version
+from beat_trailer.messages.run import JobRecord, RunSummary, Version
 from beat_trailer.settings import Agent, Settings
 from beat_trailer.store.inputs import check_unchanged
 
@@ -66,9 +66,9 @@ class FilmBrowser:
         else:
             whole_story, shots = True, enumerate(self.survey.facts.shots)
             moments = {n: ((s.first_frame + s.last_frame) // 2, True) for n, s in shots}
-        draft, seconds = version.best.draft, self.rate.seconds
+        seconds = self.rate.seconds
         excluded = {each.shot: each.reason for each in version.excluded}
-        used = {choice.shot for choice in draft.selection.choices}
+        used = {shot_at(self.survey.facts.shots, clip.source_frame) for clip in version.cut.clips}
         found = [
             FoundShot(
                 start_s=seconds(self.survey.facts.shots[shot].first_frame),
@@ -76,7 +76,7 @@ class FilmBrowser:
                 shot=shot,
                 frame=frame,
                 at_s=seconds(frame + 0.5),
-                spoiler=draft.plan.story_end_s <= seconds(frame)
+                spoiler=version.story_end_s <= seconds(frame)
                 and frame < version.analysis.credits_frame,
                 excluded=excluded.get(shot),
                 used=shot in used,
@@ -103,9 +103,7 @@ class FilmBrowser:
 
         if self._samples is None:
             # The Aligner has looked this far already.
-            before_spoilers = self._sample(
-                version, self.rate.frame(version.best.draft.plan.story_end_s)
-            )
+            before_spoilers = self._sample(version, self.rate.frame(version.story_end_s))
             self._samples = self._samples or before_spoilers
         samples = self._samples
         with working(self.settings) as home:
@@ -137,7 +135,7 @@ def footage(run: str | None = None, *, settings: Settings | None = None) -> Film
             check_unchanged(latest.brief, latest.analysis, home.cache)
             film = latest.analysis.film
         else:
-            brief = folders[-1].order().job.brief
+            brief = folders[-1].job().job.brief
             film = probe_film(brief.film, brief.audio_track)
         return FilmBrowser(survey_film(film, home.cache), film.rate, home.settings)
 
@@ -147,10 +145,12 @@ def summary(run: str | None = None, *, settings: Settings | None = None) -> RunS
         return home.runs.open(run).summary()
 
 
-def stored_orders(run: str | None = None, *, settings: Settings | None = None) -> dict[int, Order]:
+def stored_jobs(
+    run: str | None = None, *, settings: Settings | None = None
+) -> dict[int, JobRecord]:
     """Each request of a run by the number of its version, whether or not it was finished."""
     with working(settings) as home:
-        return {folder.number: folder.order() for folder in home.runs.open(run).folders()}
+        return {folder.number: folder.job() for folder in home.runs.open(run).folders()}
 
 
 def stored_video(
@@ -170,9 +170,10 @@ def poster(
 
     with working(settings) as home:
         folder = home.runs.open(run).folder(version)
-        draft = folder.version().best.draft
-    best = max(draft.selection.choices, key=lambda choice: sum(choice.terms.values()))
-    at_s = draft.plan.rate.seconds(best.at_frame + best.frames // 2)
+        cut = folder.version().cut
+    scores = {id_: sum(score.terms.values()) for id_, score in cut.scores.items()}
+    best = max(cut.clips, key=lambda clip: scores.get(clip.id, 0))
+    at_s = cut.rate.seconds(best.at_frame + best.frames // 2)
     with opened(folder.video) as file:
         file.seek(round(at_s * 1_000_000))
         for frame in file.decode(video=0):
@@ -194,7 +195,7 @@ def backends(*, settings: Settings | None = None) -> dict[str, str]:
 
     return {
         "Analyzer": f"TransNetV2 and {Siglip.name} in process",
-        "Parser": f"The built-in grammar{help_for('parser')}",
+        "Parser": f"The built-in reader{help_for('parser')}",
         "Aligner": "Bar-DP, with no language model",
         "Tagline writer": models.describe("writer"),
         "Assembler": "FFmpeg",

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from beat_trailer.progress import note, stage
 from beat_trailer.store.cut_file import write_cut
 from beat_trailer.store.files import check_writable, content_hash, replacing
 from beat_trailer.store.runs import Run, VersionFolder
+from beat_trailer.tools.delivery.export.otio import write_otio
 
 BESIDE = (".otio", ".json")
 
@@ -50,10 +51,8 @@ def check_destination(output: Path, inputs: list[str]) -> None:
 
 def deliver(home: Home, run: Run, folder: VersionFolder, output: Path) -> Result:
     """Write the trailer, its timeline and its cut file, and make this the run's present version."""
-    from beat_trailer.tools.delivery.export.otio import write_otio
-
     version = run.version(folder.number)
-    result = Result(run.id, version.best.draft, version, output)
+    result = Result(run.id, version.cut, version, output)
     check_destination(output, version.brief.files())
     with (
         stage("Writing the files"),
@@ -62,11 +61,11 @@ def deliver(home: Home, run: Run, folder: VersionFolder, output: Path) -> Result
     ):
         shutil.copyfile(folder.video, video)
         with replacing(result.cut_file) as cut_file:
-            write_cut(version.best.cut, cut_file)
-            for draft, path in ((video, output), (cut_file, result.cut_file)):
-                _receipt(home, draft).touch()
+            write_cut(version.cut, cut_file)
+            for temporary, path in ((video, output), (cut_file, result.cut_file)):
+                _receipt(home, temporary).touch()
                 _keep_if_edited(home, path)
-            write_otio(version.best.cut, result.timeline, home.cache)
+            write_otio(version.cut, result.timeline, home.cache)
     run.move_head(folder, output)
     return result
 
@@ -84,12 +83,24 @@ def keeping_edits(home: Home, path: Path) -> Iterator[None]:
     _receipt(home, path).touch()
 
 
+def edited_cut(home: Home, run: Run) -> Path | None:
+    """The run's cut file, if it was changed since this run was the last to write it."""
+    output = run.head().output
+    if not is_edited(home, path := Path(output).with_suffix(".json")):
+        return None
+    for other in home.runs.all():
+        with suppress(InputError):
+            if other.head().output == output:
+                return path if other == run else None
+    return None
+
+
 def _keep_if_edited(home: Home, path: Path) -> None:
     if is_edited(home, path):
         names = (path.with_suffix(f".edited-{number}{path.suffix}") for number in count(1))
         kept = next(name for name in names if not name.exists())
-        with replacing(kept) as draft:
-            shutil.copy(path, draft)
+        with replacing(kept) as temporary:
+            shutil.copy(path, temporary)
         note(f"{path.name} was not as BEAT wrote it, so it is kept as {kept.name}.")
 
 

@@ -20,6 +20,9 @@ from beat_trailer.settings import Settings
 from beat_trailer.store.cut_file import check_output, read_cut
 from beat_trailer.store.files import check_writable
 from beat_trailer.store.inputs import check_unchanged
+from beat_trailer.tools.delivery.export.deliver import export_cut, files_of
+from beat_trailer.tools.delivery.export.otio import write_otio
+from beat_trailer.tools.delivery.render.trailer import render_trailer
 
 
 def render(
@@ -31,9 +34,6 @@ def render(
     settings: Settings | None = None,
 ) -> Path:
     """Render a cut file and write its timeline, by default beside it."""
-    from beat_trailer.tools.delivery.export.otio import write_otio
-    from beat_trailer.tools.delivery.render.trailer import render_trailer
-
     with working(settings) as home:
         cut = read_cut(absolute(cut_file))
         beside = Path(cut_file).with_suffix(".mp4")
@@ -62,8 +62,6 @@ def export(
     `output` is a folder, which is made if need be, or with one kind a file. By default they go
     beside the trailer.
     """
-    from beat_trailer.tools.delivery.export.deliver import export_cut, files_of
-
     if unknown := [kind for kind in kinds if kind not in DELIVERABLES]:
         raise InputError(f"There is no format {unknown[0]}; choose from {', '.join(DELIVERABLES)}.")
     with working(settings) as home:
@@ -102,4 +100,4 @@ def _source(home: Home, source: Place | None, number: int | None) -> tuple[Cut, 
             f"{cut_file} has been edited; export that file by name, or the cut as it was made "
             f"with --version {version.number}."
         )
-    return version.best.cut, beside, version.brief.files()
+    return version.cut, beside, version.brief.files()

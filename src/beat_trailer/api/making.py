@@ -7,20 +7,29 @@ from typing import Any
 from pydantic import ValidationError
 
 from beat_trailer.api.delivery import check_destination, trailer_path
-from beat_trailer.api.jobs import OnDraft, place
+from beat_trailer.api.jobs import OnCut, submit_job
+from beat_trailer.api.preflight import check_job
 from beat_trailer.api.result import Result
 from beat_trailer.api.working import Place, absolute, working
 from beat_trailer.errors import InputError
+from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.brief import AudioEncoder, Brief, Part, Preset, VisualEncoder
-from beat_trailer.messages.controls import Wishes
 from beat_trailer.messages.render import LoudnessPreset, RenderOptions
-from beat_trailer.messages.run import Job, Order
+from beat_trailer.messages.run import Job, JobRecord
 from beat_trailer.progress import stage
 from beat_trailer.settings import Settings
 
 MOST_VARIANTS = 8
-OPTION_NAMES = {"spoiler_limit": "spoiler_share", "pins_s": "pin", "bans_s": "ban"}
+OPTION_NAMES = {
+    "SetLength": "length_s",
+    "SetSpoilerShare": "spoiler_share",
+    "SetCardStyle": "card_style",
+    "SetTitle": "title",
+    "SetTaglines": "taglines",
+    "BanShot": "ban",
+    "Insert": "pin",
+}
 
 
 def make(
@@ -56,7 +65,7 @@ def make(
     loudness: LoudnessPreset = "web",
     draft: bool = False,
     review: bool = False,
-    on_draft: OnDraft = None,
+    on_cut: OnCut = None,
     llm: Any = None,
     settings: Settings | None = None,
 ) -> Result:
@@ -65,8 +74,6 @@ def make(
     Times are seconds: of the track in `music_range`, and of the film in `exclude`, `pin` and `ban`.
     `instruction` is applied after the other options. The cut avoids the footage of `unlike`.
     """
-    from beat_trailer.api.preflight import check_job
-
     taglines = [taglines] if isinstance(taglines, str) else taglines
     files = {
         "font": font,
@@ -95,32 +102,25 @@ def make(
                 **paths,
             ),
             instruction=instruction,
-            wishes=Wishes(
-                length_s=length_s,
-                title=title,
-                taglines=None if taglines is None else list(taglines),
-                card_style=card_style,
-                keep_out=[_span(each) for each in exclude],
-                pins_s=list(pin),
-                bans_s=list(ban),
-                spoiler_limit=spoiler_share,
+            operations=_operations(
+                length_s, title, taglines, card_style, exclude, pin, ban, spoiler_share
             ),
-            seen=[span for result in unlike for span in result.draft.sources()],
+            seen=[span for result in unlike for span in result.cut.sources()],
             review=review,
         )
     except ValidationError as error:
         first = error.errors()[0]
-        name = OPTION_NAMES.get(str(first["loc"][0]), first["loc"][0])
+        name = OPTION_NAMES.get(error.title, first["loc"][0])
         raise InputError(f"The option {name} cannot be used: {first['msg'].lower()}.") from error
 
-    order = Order(job=job, output=trailer_path(output))
+    record = JobRecord(job=job, output=trailer_path(output))
     with working(settings) as home:
         with stage("Checking the inputs"):
-            check_destination(Path(order.output), job.brief.files())
+            check_destination(Path(record.output), job.brief.files())
             check_job(job, home.cache)
         run = home.runs.create()
         with run.lock():
-            return place(home, run, order, llm, on_draft)
+            return submit_job(home, run, record, llm, on_cut)
 
 
 def make_variants(
@@ -135,6 +135,29 @@ def make_variants(
         name = Path(output).with_stem(f"{Path(output).stem}-{number}")
         results.append(make(film, music, name, unlike=results, **options))
     return results
+
+
+def _operations(
+    length_s: float | None,
+    title: str | None,
+    taglines: Sequence[str] | None,
+    card_style: str | None,
+    exclude: Sequence[tuple[float, float]],
+    pin: Sequence[float],
+    ban: Sequence[float],
+    spoiler_share: float | None,
+) -> list[ops.Operation]:
+    given = [
+        None if length_s is None else ops.SetLength(seconds=length_s),
+        None if spoiler_share is None else ops.SetSpoilerShare(share=spoiler_share),
+        None if card_style is None else ops.SetCardStyle(style=card_style),
+        None if title is None else ops.SetTitle(text=title),
+        None if taglines is None else ops.SetTaglines(texts=list(taglines)),
+        *(ops.KeepOut(film=_span(each)) for each in exclude),
+        *(ops.BanShot(film_s=at_s) for at_s in ban),
+        *(ops.Insert(film_s=at_s, lock=True) for at_s in pin),
+    ]
+    return [op for op in given if op]
 
 
 def _span(times: tuple[float, float]) -> Span:

@@ -5,34 +5,49 @@ from pathlib import Path
 
 from beat_trailer.aligner.checkpoint import check_checkpoint
 from beat_trailer.errors import InputError
-from beat_trailer.messages.controls import DEFAULT_STYLE
+from beat_trailer.messages import operations as ops
+from beat_trailer.messages.cut import DEFAULT_STYLE
 from beat_trailer.messages.run import Job
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.analysis.dialogue.subtitles import read_subtitles
 from beat_trailer.tools.analysis.encoders import encoder_names, music_for
 from beat_trailer.tools.delivery.cards.draw import read_image
 from beat_trailer.tools.delivery.cards.fonts import check_text
-from beat_trailer.tools.editing.conversation.controls import (
-    check_ranges,
-    first_controls,
-    spoiler_share,
-)
+from beat_trailer.tools.editing.length import SHORTEST_S, check_length
 from beat_trailer.tools.editing.music.edit import edit_music
-from beat_trailer.tools.editing.planning.length import SHORTEST_S, check_length
-from beat_trailer.tools.editing.request.grammar import parse_request
+from beat_trailer.tools.editing.operations.rules import check_ranges
+from beat_trailer.tools.editing.presets import preset_for
+from beat_trailer.tools.editing.request.reader import plain_operations
 from beat_trailer.tools.media.probe import probe_film, probe_sound
 from beat_trailer.tools.models.imagebind import require_imagebind
 from beat_trailer.tools.models.qwen_image import check_can_paint
 
 
 def check_job(job: Job, cache: Cache) -> None:
-    brief, wishes, asked = job.brief, job.wishes, parse_request(job.instruction)
+    """Raise `InputError` for what the files' headers and the track show cannot be done."""
+    brief, asked = job.brief, [*job.operations, *plain_operations(job.instruction)]
     for path in brief.files():
         if not Path(path).is_file():
             raise InputError(f"There is no file at {path}.")
     film, sound = probe_film(brief.film, brief.audio_track), probe_sound(brief.music)
-    for each in (wishes, asked):
-        check_ranges(each, film.duration_s or math.inf)
+    length_s: float = SHORTEST_S
+    style, hidden, texts = DEFAULT_STYLE, preset_for(brief).spoiler_share, [brief.slate or ""]
+    for op in asked:
+        match op:
+            case ops.KeepOut():
+                check_ranges([op.film], film.duration_s or math.inf)
+            case ops.UseOnly():
+                check_ranges(op.film, film.duration_s or math.inf)
+            case ops.SetTitle() | ops.AddCard():
+                texts.append(op.text)
+            case ops.SetTaglines():
+                texts += op.texts or []
+            case ops.SetCardStyle():
+                style = op.style
+            case ops.SetLength():
+                length_s = op.seconds
+            case ops.SetSpoilerShare():
+                hidden = op.share
     if brief.bpm and brief.preset == "paper":
         raise InputError("The paper's bars follow no tempo, so leave out --bpm or the preset.")
     if brief.dialogue_stem:
@@ -49,18 +64,9 @@ def check_job(job: Job, cache: Cache) -> None:
         check_can_paint()
     if brief.logo:
         read_image(Path(brief.logo))
-    texts = [
-        wishes.title,
-        brief.slate,
-        asked.title,
-        *(wishes.taglines or []),
-        *(asked.taglines or []),
-    ]
-    check_text(filter(None, texts), wishes.card_style or DEFAULT_STYLE, brief.font)
+    check_text(filter(None, texts), style, brief.font)
 
-    length_s = next(s for s in (asked.length_s, wishes.length_s, SHORTEST_S) if s is not None)
     check_length(length_s)
-    hidden = spoiler_share(spoiler_share(first_controls(brief).spoiler_share, wishes), asked)
     shown_s = film.duration_s * (1 - hidden)
     if 0 < shown_s < length_s:
         advice = "ask for a shorter trailer" if shown_s >= SHORTEST_S else "give a longer film"

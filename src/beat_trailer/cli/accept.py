@@ -6,12 +6,11 @@ import typer
 
 from beat_trailer.cli.display import show
 from beat_trailer.errors import InputError
+from beat_trailer.settings.sources import folders_file
 
 
 def accept(yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
     """Trust the working folder's beat.toml, as it is now, with your films and your key."""
-    from beat_trailer.settings.sources import folders_file
-
     if not (file := folders_file()):
         raise InputError("This folder has no beat.toml that needs accepting.")
     show(f"{file.origin} sets:")

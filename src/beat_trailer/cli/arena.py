@@ -5,9 +5,12 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from beat_trailer.api.working import working
 from beat_trailer.cli import options
 from beat_trailer.cli.display import show
 from beat_trailer.errors import InputError
+from beat_trailer.store.files import write_text
+from beat_trailer.tools.analysis.encoders import VISUAL_ENCODERS
 
 
 def evaluate(
@@ -43,11 +46,9 @@ def evaluate(
     if output and output.resolve() in {file.resolve() for file in files}:
         raise InputError(f"{output} is one of the inputs; choose another name to write to.")
 
-    from beat_trailer.api.working import working
+    # These need the eval extra.
     from beat_trailer.evals import arena
     from beat_trailer.evals.table import as_text
-    from beat_trailer.store.files import write_text
-    from beat_trailer.tools.analysis.encoders import VISUAL_ENCODERS
 
     settings = options.settings_from(model, base_url, assignments)
     report = arena.evaluate(

@@ -1,16 +1,16 @@
 """`beat batch`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from beat_trailer import api
+from beat_trailer.api.catalogue.batch import report_path
 from beat_trailer.cli import options
 from beat_trailer.cli.display import show
 from beat_trailer.errors import InputError
-
-if TYPE_CHECKING:
-    from beat_trailer.messages.batch import Outcome
+from beat_trailer.messages.batch import Outcome
 
 
 def batch(
@@ -36,9 +36,6 @@ def batch(
     assignments: options.Assignments = None,
 ) -> None:
     """Make a trailer for each row of a manifest. Run again, it skips what is finished."""
-    from beat_trailer import api
-    from beat_trailer.api.catalogue.batch import report_path
-
     if preset != "default" and not features:
         raise InputError("--preset needs --features; for trailers, use a column called preset.")
     settings = options.settings_from(model, base_url, assignments)
@@ -65,6 +62,6 @@ def batch(
     raise Exit(bool(result.count("failed")))
 
 
-def _show_outcome(outcome: "Outcome") -> None:
+def _show_outcome(outcome: Outcome) -> None:
     detail = outcome.error or outcome.output or outcome.film
     show(f"{outcome.status:7} line {outcome.line}: {detail}")

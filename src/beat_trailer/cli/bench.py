@@ -2,18 +2,20 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+from beat_trailer.api.working import working
 from beat_trailer.cli import options
 from beat_trailer.cli.display import show
 from beat_trailer.errors import InputError
+from beat_trailer.evals.bench import cases as timed
+from beat_trailer.evals.bench.timing import Ratio
+from beat_trailer.progress import stage
+from beat_trailer.tools.media.probe import probe_film, probe_sound
 
-if TYPE_CHECKING:
-    from beat_trailer.evals.bench.timing import Ratio
-
-CASES = "Any of trailer, render, start, search, long and scale. The last two take many minutes."
+CASES = "Any of trailer, render, search, long and scale. The last two take many minutes."
 WORTH_A_LINE_S = 0.3
 
 
@@ -21,17 +23,12 @@ def bench(
     film: Path,
     music: Path,
     second_music: Annotated[Path | None, Option(help="A track for a second trailer.")] = None,
-    cases: Annotated[str, Option(help=CASES)] = "trailer,render,start,search",
+    cases: Annotated[str, Option(help=CASES)] = "trailer,render,search",
     length: Annotated[float, Option(help="Of the trailer, in seconds.")] = 60,
     minutes: Annotated[float, Option(min=1, help="Of the long case's film.")] = 30,
     as_json: options.AsJson = False,
 ) -> None:
     """Time BEAT against its peers and against plain FFmpeg, within one run."""
-    from beat_trailer.api.working import working
-    from beat_trailer.evals.bench import cases as timed
-    from beat_trailer.progress import stage
-    from beat_trailer.tools.media.probe import probe_film, probe_sound
-
     names = [name.strip().lower() for name in cases.split(",")]
     if unknown := [name for name in names if name not in timed.CASES]:
         raise InputError(f"There is no case {unknown[0]}; choose from {', '.join(timed.CASES)}.")
@@ -44,7 +41,7 @@ def bench(
                     show(ratio.model_dump_json() if as_json else _text(ratio))
 
 
-def _text(ratio: "Ratio") -> str:
+def _text(ratio: Ratio) -> str:
     times = f"{ratio.seconds / ratio.against_seconds:.3f} times {ratio.against}"
     facts = [f"{ratio.seconds:.3f} s, {times} ({ratio.against_seconds:.3f} s)", ratio.remark]
     facts += [f"{ratio.peak_gb:.2f} GB at most"] if ratio.peak_gb else []

@@ -4,7 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from beat_trailer import api
 from beat_trailer.cli.display import show
+from beat_trailer.settings import load_settings
 
 
 def cache(
@@ -14,9 +16,6 @@ def cache(
     ] = None,
 ) -> None:
     """Show the analysis cache's size, or free it."""
-    from beat_trailer import api
-    from beat_trailer.settings import load_settings
-
     if clear or older_than is not None:
         show(f"Freed {api.clear_cache(older_than or 0) / 1e6:.1f} MB.")
     sizes = api.cache_sizes()

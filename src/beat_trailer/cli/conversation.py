@@ -2,19 +2,19 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
+from beat_trailer import api
 from beat_trailer.cli import options
 from beat_trailer.cli.display import clear_progress, say, show
-from beat_trailer.cli.report import conclude, cut_list, listing_changes, report
+from beat_trailer.cli.report import conclude, listing_changes, report
 from beat_trailer.errors import BeatError, InputError
+from beat_trailer.messages.operations import BanShot, Insert, Operation
+from beat_trailer.tools.editing.listing import cut_list
 
-if TYPE_CHECKING:
-    from beat_trailer.settings import Settings
-
-CHAT_HELP = 'Say what to change, or "undo", "version 2", "list" or "quit".'
+CHAT_HELP = 'Say what to change, or ask about the cut. Also: "undo", "version 2", "list" or "quit".'
 
 
 def revise(
@@ -22,6 +22,7 @@ def revise(
     output: options.Output = None,
     film: Annotated[Path | None, Option(help="The film's new place, if it has moved.")] = None,
     music: Annotated[Path | None, Option(help="The track's new place, if it has moved.")] = None,
+    cut: Annotated[Path | None, Option(help="An edited cut file, to be the next version.")] = None,
     pin: options.Pins = None,
     ban: options.Bans = None,
     draft: Annotated[bool | None, Option("--draft/--final", help="By default as before.")] = None,
@@ -30,28 +31,29 @@ def revise(
     base_url: options.BaseUrl = None,
     assignments: options.Assignments = None,
 ) -> None:
-    """Change the last trailer, or a run's, with a request in words."""
-    from beat_trailer import api
-    from beat_trailer.messages.controls import Wishes
-
+    """Change the last trailer, or a run's, with a request in words or an edited cut file."""
     words = list(words or [])
     run = words.pop(0) if words and re.fullmatch(r"\d{8}-\d{6}\S*", words[0]) else None
-    if not words and not (film or music or pin or ban) and draft is None:
-        raise InputError('Say what to change, such as: beat revise "faster, and no snow"')
+    operations: list[Operation] = [BanShot(film_s=at_s) for at_s in options.times(ban)]
+    operations += [Insert(film_s=at_s, lock=True) for at_s in options.times(pin)]
     settings = options.settings_from(model, base_url, assignments)
-    if _go_back(" ".join(words), run, output, settings):
-        return
     result = api.revise(
         " ".join(words),
         run,
         output,
-        wishes=Wishes(pins_s=options.times(pin), bans_s=options.times(ban)),
+        operations=operations,
+        cut_file=cut,
         film=film,
         music=music,
         draft=draft,
         review=review,
         settings=settings,
     )
+    if (
+        not (result.is_new or words or operations or cut or film or music or output)
+        and draft is None
+    ):
+        raise InputError('Say what to change, such as: beat revise "faster, and no snow"')
     conclude(result, settings)
 
 
@@ -63,13 +65,11 @@ def chat(
     assignments: options.Assignments = None,
 ) -> None:
     """Revise a trailer in conversation, with the models kept loaded."""
-    from beat_trailer import api
-
     settings = options.settings_from(model, base_url, assignments)
     present = api.present(run, settings=settings)
     run = present.run
     api.warm_up(settings=settings)
-    show(f"{cut_list(present.draft)}\n{CHAT_HELP}")
+    show(f"{cut_list(present.cut)}\n{CHAT_HELP}")
     while True:
         try:
             request = input("> ").strip()
@@ -79,12 +79,12 @@ def chat(
             return
         try:
             if request.lower() == "list":
-                show(cut_list(api.present(run, settings=settings).draft))
+                show(cut_list(api.present(run, settings=settings).cut))
             elif request.lower() in ("", "help", "?"):
                 show(CHAT_HELP)
-            elif not _go_back(request, run, output, settings):
+            else:
                 report(
-                    api.revise(request, run, output, on_draft=listing_changes(), settings=settings)
+                    api.revise(request, run, output, on_cut=listing_changes(), settings=settings)
                 )
         except BeatError as error:
             clear_progress()
@@ -97,7 +97,9 @@ def undo(
     output: options.Output = None,
 ) -> None:
     """Go back to the version before the last request. Every version is kept."""
-    _go_back("undo" if to is None else f"version {to}", run, output, None)
+    result = api.undo(run, output) if to is None else api.restore(to, run, output)
+    report(result)
+    show(str(result.video))
 
 
 def resume(
@@ -109,19 +111,5 @@ def resume(
     assignments: options.Assignments = None,
 ) -> None:
     """Finish a run that was killed, failed or paused for review."""
-    from beat_trailer import api
-
     settings = options.settings_from(model, base_url, assignments)
     conclude(api.resume(run, output, instruction=instruction, settings=settings), settings)
-
-
-def _go_back(
-    request: str, run: str | None, output: str | None, settings: "Settings | None"
-) -> bool:
-    from beat_trailer import api
-
-    if not (result := api.go_back(request, run, output, settings=settings)):
-        return False
-    assert result.version
-    show(f"Version {result.version.number} is the present one again.\n{result.video}")
-    return True

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import typer
 
+from beat_trailer import api
 from beat_trailer.cli import options
 from beat_trailer.cli.display import say, show
 
 
 def shots(film: Path, as_json: options.AsJson = False) -> None:
     """List a film's shots."""
-    from beat_trailer import api
-
     facts = api.shots(film)
     for sentence in facts.notes:
         say(sentence)
@@ -25,8 +24,6 @@ def shots(film: Path, as_json: options.AsJson = False) -> None:
 
 def bars(music: Path, bpm: options.Bpm = None, as_json: options.AsJson = False) -> None:
     """List a track's beats and bars."""
-    from beat_trailer import api
-
     facts = api.bars(music, bpm=bpm)
     if as_json:
         show(facts.model_dump_json())
@@ -46,8 +43,6 @@ def doctor(
     assignments: options.Assignments = None,
 ) -> None:
     """Check FFmpeg, the models, the device and each backend."""
-    from beat_trailer import api
-
     checks = api.doctor(settings=options.settings_from(model, base_url, assignments))
     for check in checks:
         show(f"{'ok  ' if check.ok else 'FAIL'} {check.name}: {check.detail}")

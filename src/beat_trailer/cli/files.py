@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from beat_trailer import api
 from beat_trailer.cli import options
 from beat_trailer.cli.display import show
 
@@ -21,8 +22,6 @@ def render(
     draft: options.Draft = False,
 ) -> None:
     """Render a cut file again, with no model."""
-    from beat_trailer import api
-
     show(str(api.render(cut_file, output, draft=draft, loudness=loudness)))
 
 
@@ -36,8 +35,6 @@ def export(
     loudness: options.Loudness = None,
 ) -> None:
     """Write timelines, stems, captions and other versions of a trailer."""
-    from beat_trailer import api
-
     kinds = [kind.strip().lower() for each in formats for kind in each.split(",")]
     for path in api.export(kinds, source, output, version=version, loudness=loudness):
         show(str(path))

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from beat_trailer import api
 from beat_trailer.cli import options
 from beat_trailer.cli.report import conclude
 from beat_trailer.tools.times import seconds, time_range
@@ -75,8 +76,6 @@ def make(
     assignments: options.Assignments = None,
 ) -> None:
     """Make a trailer, its timeline (.otio) and its editable cut (.json)."""
-    from beat_trailer import api
-
     assert output
     settings = options.settings_from(model, base_url, assignments)
     chosen: dict[str, Any] = {

@@ -1,15 +1,13 @@
 """Options that several commands share."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from beat_trailer.errors import InputError
+from beat_trailer.settings import Settings, load_settings
 from beat_trailer.tools.times import seconds
-
-if TYPE_CHECKING:
-    from beat_trailer.settings import Settings
 
 RunId = Annotated[str | None, typer.Argument(metavar="[RUN]", help="By default the last run.")]
 Output = Annotated[str | None, typer.Option("--output", "-o", help="An .mp4 file, or a folder/.")]
@@ -36,9 +34,7 @@ Assignments = Annotated[
 
 def settings_from(
     model: str | None, base_url: str | None, assignments: list[str] | None
-) -> "Settings":
-    from beat_trailer.settings import load_settings
-
+) -> Settings:
     values: dict[str, Any] = {"model": model, "base_url": base_url}
     for assignment in assignments or []:
         if not (match := re.fullmatch(r"(?:(parser|writer|critic)\.)?([\w-]+)=(.*)", assignment)):

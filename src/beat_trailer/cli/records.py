@@ -5,15 +5,15 @@ from typing import Annotated
 
 from typer import Option
 
+from beat_trailer import api
 from beat_trailer.cli import options
 from beat_trailer.cli.display import show
+from beat_trailer.cli.trace_text import trace_lines
 from beat_trailer.errors import InputError
 
 
 def runs() -> None:
     """List the stored runs, latest first."""
-    from beat_trailer import api
-
     for run in api.runs():
         state = f"version {run.present} of {len(run.versions)}" if run.present else "no version"
         unfinished = ", unfinished" * run.unfinished
@@ -29,9 +29,6 @@ def trace(
     ] = None,
 ) -> None:
     """Show what each agent did, and why each shot is there."""
-    from beat_trailer import api
-    from beat_trailer.cli.trace_text import trace_lines
-
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The page's name must end in .html, unlike {html.name}.")
     if html and as_json:

@@ -54,28 +54,30 @@ def _rounds(version: Version) -> Iterator[str]:
         yield f"  {critique.viewing}"
         yield from (f"  {name}: {rating:g}" for name, rating in critique.ratings.items())
         for finding in critique.findings:
-            ban = finding.ban
-            banned = f"; bans {clock(ban.start_s)} to {clock(ban.end_s)} of the film" if ban else ""
-            yield f"  {clock(finding.at_s)}, bar {finding.bar}: {finding.text}{banned}"
+            source = finding.source
+            fix = f"; removes the clip from {clock(source.start_s)} of the film" if source else ""
+            yield f"  {clock(finding.at_s)}, bar {finding.bar}: {finding.text}{fix}"
 
 
 def _clips(version: Version) -> Iterator[str]:
-    draft = version.best.draft
-    seconds = draft.plan.rate.seconds
-    yield f"\nClips, by {draft.selection.scorer}"
-    for number, choice in enumerate(draft.selection.choices, 1):
-        source = f"film shot {choice.shot} at {clock(seconds(choice.source_frame))}"
-        at = clock(seconds(choice.at_frame))
-        yield f"  {number}. {at}, {seconds(choice.frames):.1f} s of {source}"
-        if choice.reason != "score":
-            yield "     " + {"line": "the picture of its line", "pin": "pinned"}[choice.reason]
-            continue
-        terms = ", ".join(f"{name} {value:+.2f}" for name, value in choice.terms.items() if value)
-        yield f"     score {sum(choice.terms.values()):.2f}: {terms}"
-        rivals = (
-            f"{clock(seconds(each.source_frame))} ({each.score:.2f})" for each in choice.runners_up
-        )
-        yield f"     runners-up: {', '.join(rivals) or 'none'}"
+    cut, seconds = version.cut, version.cut.rate.seconds
+    yield f"\nClips, by {version.scorer}"
+    for number, clip in enumerate(cut.clips, 1):
+        at, source = clock(seconds(clip.at_frame)), clock(seconds(clip.source_frame))
+        locked = ", locked" * clip.locked
+        yield f"  {number}. {at}, {seconds(clip.frames):.1f} s from {source}, id {clip.id}{locked}"
+        if clip.reason != "chosen":
+            yield (
+                "     "
+                + {"line": "the picture of its line", "request": "as you asked"}[clip.reason]
+            )
+        if (score := cut.scores.get(clip.id)) and score.terms:
+            terms = ", ".join(
+                f"{name} {value:+.2f}" for name, value in score.terms.items() if value
+            )
+            yield f"     score {sum(score.terms.values()):.2f}: {terms}"
+            others = (f"{clock(seconds(x.source_frame))} ({x.score:.2f})" for x in score.runners_up)
+            yield f"     runners-up: {', '.join(others) or 'none'}"
 
 
 def _excluded(version: Version) -> Iterator[str]:

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from beat_trailer import api
 from beat_trailer.cli import options
 from beat_trailer.cli.display import show
+from beat_trailer.training.recipe import assigned, read_recipe
 
 
 def train(
@@ -32,9 +34,6 @@ def train(
     as_json: options.AsJson = False,
 ) -> None:
     """Train MuVA for `beat make --aligner`. Run it again to go on after a stop."""
-    from beat_trailer import api
-    from beat_trailer.training.recipe import assigned, read_recipe
-
     recipe = read_recipe(assigned(assignments or []), preset)
     training = api.train(
         output, videos=videos or [], pairs=pairs or [], start_from=start_from, recipe=recipe

@@ -9,5 +9,5 @@ from beat_trailer.store.files import replacing
 
 path = Path(sys.argv[1])
 path.parent.mkdir(parents=True, exist_ok=True)
-with replacing(path) as draft:
-    (write_film if path.suffix == ".mp4" else write_track)(draft)
+with replacing(path) as temporary:
+    (write_film if path.suffix == ".mp4" else write_track)(temporary)

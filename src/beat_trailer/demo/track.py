@@ -41,8 +41,8 @@ def write_track(path: Path) -> None:
     mix += 0.35 * _hall(mix)
     mix[-RATE:] *= np.linspace(1, 0, RATE, dtype=np.float32)[:, None]
     mix = np.tanh(1.3 * mix / np.abs(mix).max())
-    with replacing(path) as draft:
-        wavfile.write(draft, RATE, (32_000 * mix).astype(np.int16))
+    with replacing(path) as temporary:
+        wavfile.write(temporary, RATE, (32_000 * mix).astype(np.int16))
 
 
 def _bar(bar: int) -> list[tuple[float, Wave, float, float]]:

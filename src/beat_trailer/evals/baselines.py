@@ -11,6 +11,7 @@ from beat_trailer.evals.entries import Entry, Track
 from beat_trailer.evals.footage import ArenaFilm
 from beat_trailer.tools.analysis.pictures import wording
 from beat_trailer.tools.analysis.pictures.qualities import degree
+from beat_trailer.tools.editing.presets import PAPER
 
 SEEDS = 200
 RANDOM, EVEN, GREEDY, PRINTED = NAMES = "random", "even", "greedy", "algorithm 1"
@@ -110,6 +111,6 @@ def _scores(pool: Pool, energy: Floats) -> Floats:
     """Eq. 10, on a plain stand-in for MuVA: striking shots, and intense ones where it is loud."""
     alignment = standardised(pool.striking) + np.outer(2 * energy - 1, standardised(pool.intense))
     distinct = -(pool.features @ pool.features.mean(axis=0))
-    return np.sum(
-        np.broadcast_arrays(*fusion_terms(alignment, energy, pool.dynamics, distinct).values()), 0
-    )
+    weights = PAPER.weights.energy, PAPER.weights.importance
+    terms = fusion_terms(alignment, energy, pool.dynamics, distinct, *weights)
+    return np.sum(np.broadcast_arrays(*terms.values()), 0)

@@ -12,7 +12,7 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Message
 from beat_trailer.store.files import writing
 
-FORMAT = 1
+FORMAT = 2
 """Checkpoints name each message by its module and class, so moving one needs a migration."""
 
 

@@ -1,10 +1,11 @@
 """Each node calls its agent, and returns a line for the trace with its change to the state."""
 
+import json
 from typing import Any
 
 from langgraph.types import interrupt
 
-from beat_trailer.agents.aligner import draft_cut
+from beat_trailer.agents.aligner import fill
 from beat_trailer.agents.analyzer import analyse
 from beat_trailer.agents.assembler import assemble_and_render
 from beat_trailer.agents.context import RunContext
@@ -13,10 +14,13 @@ from beat_trailer.agents.parser import parse
 from beat_trailer.errors import InputError
 from beat_trailer.graph.state import State
 from beat_trailer.messages.base import clock
-from beat_trailer.messages.controls import Wishes
-from beat_trailer.messages.run import Draft, Round
+from beat_trailer.messages.conversation import Reading
+from beat_trailer.messages.run import Round
 from beat_trailer.progress import note
-from beat_trailer.tools.editing.planning.material import Material
+from beat_trailer.tools.editing.changes import NOTHING, describe_changes
+from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.memory import after_change, after_talk
+from beat_trailer.tools.editing.operations.apply import apply
 
 NodeResult = tuple[str, dict[str, Any]]
 
@@ -30,74 +34,102 @@ def analyzer(state: State, context: RunContext) -> NodeResult:
 
 
 def parser(state: State, context: RunContext) -> NodeResult:
+    job = state.job
     try:
-        controls = parse(state.job, _material(state, context), context.models)
+        reading, start, cut = parse(job, _material(state, context), context.models)
     except InputError as error:
-        controls = _as_reviewed(state, error).controls
-    return controls.model_dump_json(exclude_defaults=True), {"controls": controls}
+        return "refused", _as_reviewed(state, error)
+    if job.unrendered and reading.go_to:
+        cut = job.previous or cut
+        reading = Reading()
+    said = [
+        json.dumps({"op": op.op} | op.model_dump(exclude_defaults=True), ensure_ascii=False)
+        for op in reading.operations
+    ]
+    return " ".join(said) or "no operation", {"reading": reading, "start": start, "cut": cut}
 
 
 def aligner(state: State, context: RunContext) -> NodeResult:
-    assert state.controls
-    material = _material(state, context)
+    assert state.cut
+    job, material = state.job, _material(state, context)
     try:
-        draft = draft_cut(state.job, material, state.controls, state.rounds, context.models)
+        fixes = state.rounds[-1].critique.fixes if state.rounds else []
+        cut, how = fill(apply(state.cut, fixes, material), material, context.models)
     except InputError as error:
         if state.rounds:
             note("No other shots could take the place of those that the Critic faulted.")
-            return "nothing left to choose from", {"draft": None}
-        draft = _as_reviewed(state, error)
-    plan, selection = draft.plan, draft.selection
-    summary = f"{len(selection.choices)} clips by {selection.scorer}, {len(plan.held)} held; "
-    return summary + " ".join(draft.words.how), {"draft": draft, "controls": draft.controls}
+            return "nothing left to choose from", {"cut": None}
+        return "refused", _as_reviewed(state, error)
+    if (
+        job.cut
+        and not (job.render_anyway or job.unrendered)
+        and describe_changes(job.cut, cut) == [NOTHING]
+    ):
+        return "nothing to change", {"cut": None}
+    new = len({clip.id for clip in cut.clips} - {clip.id for clip in state.cut.clips})
+    summary = f"{new} of {len(cut.clips)} clips chosen by {material.services.scorer}."
+    return " ".join([summary, *how]), {"cut": cut}
 
 
 def review(state: State, context: RunContext) -> NodeResult:
-    """Waits for the user: an empty answer renders the draft, and any other is a further request."""
+    """Waits for the user: an empty answer renders the cut, and any other is a further request."""
     if not (request := interrupt("Render this cut, or say what to change.")["request"]):
         return "accepted", {}
-    revised = {"instruction": request, "wishes": Wishes(), "earlier": state.draft}
+    assert state.cut
+    job, start = state.job, state.start
+    update: dict[str, Any] = {
+        "instruction": request,
+        "operations": [],
+        "edited": None,
+        "unrendered": state.cut,
+    }
+    if start and start != state.cut and not start.gaps:
+        update |= {
+            "previous": start,
+            "memory": after_change(job.memory, state.reading, start, state.cut),
+        }
+    else:
+        update["memory"] = after_talk(job.memory, state.reading)
     return f"sent back: {request}", {
-        "job": state.job.model_copy(update=revised),
-        "draft": None,
+        "job": job.model_copy(update=update),
+        "cut": None,
         "sent_back": True,
     }
 
 
 def assembler(state: State, context: RunContext) -> NodeResult:
-    assert state.draft
+    assert state.cut
     video = context.folder.round_video(len(state.rounds))
+    earlier = state.rounds[-1].cut if state.rounds else state.known
     cut, loudness = assemble_and_render(
-        _material(state, context), state.job.brief, state.draft, video
+        _material(state, context), state.job.brief, state.cut, earlier, video, context.cache
     )
-    parts = f"{len(cut.clips)} clips, {len(cut.lines)} lines, {len(cut.cards)} cards"
+    parts = f"clips: {len(cut.clips)}, lines: {len(cut.lines)}, cards: {len(cut.cards)}"
     return f"{parts}; {loudness.lufs:.1f} LUFS", {"cut": cut, "loudness": loudness}
 
 
 def critic(state: State, context: RunContext) -> NodeResult:
-    assert state.draft and state.cut and state.loudness
-    video = context.folder.round_video(len(state.rounds))
-    earlier = None if state.sent_back else state.job.earlier
+    assert state.cut and state.loudness
     critique = criticise(
         _material(state, context),
-        state.job.brief.render,
-        state.draft,
-        earlier,
+        state.job.brief,
         state.cut,
+        state.known,
         state.loudness,
-        video,
-        context.models,
+        context.folder.round_video(len(state.rounds)),
+        context,
     )
-    rounds = [*state.rounds, Round(draft=state.draft, cut=state.cut, critique=critique)]
-    summary = f"round {len(rounds)}: {len(critique.findings)} findings, {len(critique.bans)} bans"
-    return summary, {"rounds": rounds}
+    rounds = [*state.rounds, Round(cut=state.cut, critique=critique)]
+    counts = f"findings: {len(critique.findings)}, operations: {len(critique.fixes)}"
+    return f"round {len(rounds)}; {counts}", {"rounds": rounds}
 
 
-def _as_reviewed(state: State, error: InputError) -> Draft:
-    if not (state.sent_back and state.job.earlier):
+def _as_reviewed(state: State, error: InputError) -> dict[str, Any]:
+    """A refusal ends the job, unless it is of an answer at a review, which then goes on waiting."""
+    if not state.sent_back:
         raise error
-    note(str(error))
-    return state.job.earlier
+    cut = state.job.unrendered
+    return {"reading": Reading(replies=[str(error)]), "start": cut, "cut": cut}
 
 
 def _material(state: State, context: RunContext) -> Material:

@@ -3,10 +3,10 @@
 from pydantic import BaseModel
 
 from beat_trailer.messages.brief import Analysis
-from beat_trailer.messages.controls import Controls
+from beat_trailer.messages.conversation import Reading
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.render import Loudness
-from beat_trailer.messages.run import Draft, Job, Round
+from beat_trailer.messages.run import Job, Round
 
 MOST_ROUNDS = 3
 
@@ -17,10 +17,22 @@ class Start(BaseModel):
 
 class State(Start):
     analysis: Analysis | None = None
-    controls: Controls | None = None
-    draft: Draft | None = None
+    reading: Reading = Reading()
+    start: Cut | None = None
+    """What the reading's operations were applied to."""
     cut: Cut | None = None
+    """None once there is nothing more to render."""
     loudness: Loudness | None = None
     rounds: list[Round] = []
     sent_back: bool = False
     """Whether `job` is now an answer at a review, which refusing must not end the run."""
+
+    @property
+    def known(self) -> Cut | None:
+        """The rendered cut that this job changes, whose clips the user has seen."""
+        job = self.job
+        return (
+            self.start
+            if job.edited or (self.reading.corrects_last and job.cut and not job.unrendered)
+            else job.cut
+        )

@@ -17,6 +17,7 @@ from beat_trailer.graph import nodes
 from beat_trailer.graph.state import MOST_ROUNDS, Start, State
 from beat_trailer.messages.run import TraceEvent
 from beat_trailer.progress import Event, listening, stage
+from beat_trailer.tools.editing.presets import preset_for
 
 Node = Callable[[State, RunContext], nodes.NodeResult]
 
@@ -46,18 +47,19 @@ def build_graph(
 
 
 def _after_aligner(state: State) -> Literal["review", "assembler", "__end__"]:
-    if state.draft is None:
+    if state.cut is None:
         return "__end__"
     return "review" if state.job.review and not state.rounds else "assembler"
 
 
 def _after_review(state: State) -> Literal["parser", "assembler"]:
-    return "assembler" if state.draft else "parser"
+    return "assembler" if state.cut else "parser"
 
 
 def _after_critic(state: State) -> Literal["aligner", "__end__"]:
-    again = state.rounds[-1].critique.bans and len(state.rounds) < MOST_ROUNDS
-    return "aligner" if again and "critic" not in state.job.brief.without else "__end__"
+    again = state.rounds[-1].critique.fixes and len(state.rounds) < MOST_ROUNDS
+    heeded = preset_for(state.job.brief).critic and not state.job.edited
+    return "aligner" if again and heeded else "__end__"
 
 
 def _traced(node: Node, context: Callable[[], RunContext]) -> Any:

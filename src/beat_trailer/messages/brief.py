@@ -1,4 +1,4 @@
-"""What a run is made from. Unlike the controls, it stays the same from version to version."""
+"""What a run is made from. Unlike the cut, it stays the same from version to version."""
 
 from typing import Literal
 

@@ -1,6 +1,7 @@
 """What the Critic finds in a rendered cut."""
 
 from beat_trailer.messages.base import Message, Span
+from beat_trailer.messages.operations import Operation
 
 
 class Finding(Message):
@@ -12,8 +13,10 @@ class Finding(Message):
     text: str
     forbidden: bool = False
     """Whether it shows something that the user or the guard ruled out."""
-    ban: Span | None = None
-    """The film time to keep out of the next round, where another shot would mend it."""
+    source: Span | None = None
+    """The film time at fault, if there is a fix."""
+    fix: Operation | None = None
+    """What the next round should do about it."""
 
 
 class Measurement(Message):
@@ -31,8 +34,10 @@ class Critique(Message):
     """Only those that count."""
 
     @property
-    def bans(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.ban]
+    def fixes(self) -> list[Operation]:
+        """One for each clip at fault, however many faults it has."""
+        by_source = {each.source: each.fix for each in reversed(self.findings) if each.fix}
+        return list(by_source.values())[::-1]
 
     @property
     def merit(self) -> tuple[int, int, float]:

@@ -1,5 +1,7 @@
 """What the Analyzer finds in a track, and the edit of it that a trailer plays."""
 
+from typing import Literal
+
 from pydantic import NonNegativeInt, PositiveInt
 
 from beat_trailer.messages.base import Message, Span
@@ -61,3 +63,19 @@ class MusicEdit(Message):
     """From time zero up to, and without, the last hit."""
     last_hit_s: float
     """The title lands here. From here to the end the music rings out."""
+
+
+class Step(Message):
+    """A beat of the edited music in whole frames. Clips begin and end only between steps."""
+
+    at_frame: NonNegativeInt
+    frames: PositiveInt
+    bar: int
+    source_bar: int
+    stress: Literal["downbeat", "half bar", "beat"]
+    energy: float
+    accent: float
+
+    @property
+    def end_frame(self) -> int:
+        return self.at_frame + self.frames

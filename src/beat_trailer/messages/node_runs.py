@@ -6,10 +6,10 @@ from beat_trailer.messages.run import TraceEvent
 
 SENDS = {
     "analyzer": "Analysis",
-    "parser": "Controls",
-    "aligner": "Plan and selection",
+    "parser": "Operations",
+    "aligner": "Cut",
     "review": "Answer",
-    "assembler": "Cut",
+    "assembler": "Render",
     "critic": "Critique",
 }
 

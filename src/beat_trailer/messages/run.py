@@ -7,25 +7,11 @@ from pydantic import Field
 
 from beat_trailer.messages.base import Message, Span
 from beat_trailer.messages.brief import Analysis, Brief
-from beat_trailer.messages.controls import Controls, Wishes
+from beat_trailer.messages.conversation import Memory
 from beat_trailer.messages.critique import Critique
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.models import ModelCall
-from beat_trailer.messages.plan import Plan, Selection, Words
-
-
-class Draft(Message):
-    """A cut before it is rendered, with all that a further request builds on."""
-
-    controls: Controls
-    words: Words
-    plan: Plan
-    selection: Selection
-
-    def sources(self) -> list[Span]:
-        """The film time that is seen or heard."""
-        heard = [Span(start_s=line.start_s, end_s=line.end_s) for line in self.words.lines]
-        return [choice.source(self.plan.rate) for choice in self.selection.choices] + heard
+from beat_trailer.messages.operations import Operation
 
 
 class Job(Message):
@@ -33,28 +19,40 @@ class Job(Message):
 
     brief: Brief
     instruction: str = ""
-    wishes: Wishes = Wishes()
-    """Given as options or clicks, and applied before the instruction."""
-    earlier: Draft | None = None
-    """What this request changes."""
+    operations: list[Operation] = []
+    """Given as options, clicks or through the API, and applied before the instruction."""
+    cut: Cut | None = None
+    """The present cut, which the job changes. None for a first cut."""
+    previous: Cut | None = None
+    """The cut before the last change, for a request that corrects that change."""
+    edited: Cut | None = None
+    """A cut that was changed by hand, and takes the present one's place."""
+    unrendered: Cut | None = None
+    """A cut that this job has made already, as before a review. Work goes on from it."""
+    memory: Memory = Memory()
     seen: list[Span] = []
-    """Footage that other variants use."""
+    """Film time that other variants use."""
     review: bool = False
+    render_anyway: bool = False
+    """Whether to make a version even if the cut does not change."""
 
 
-class Order(Message):
+class JobRecord(Message):
     """A job as stored before it starts, so that it can be resumed."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     job: Job
     parent: int | None = None
+    base: int | None = None
+    """The version that `job.previous` is."""
+    asked: str = ""
+    """The request's words, where they have been carried out already and so are not the job's."""
     output: str
     thread: str = Field(default_factory=lambda: uuid.uuid4().hex)
     """Names its checkpoints. A refused request's number is used again, and this never is."""
 
 
 class Round(Message):
-    draft: Draft
     cut: Cut
     critique: Critique
 
@@ -67,22 +65,39 @@ class ExcludedShot(Span):
 class Version(Message):
     """A finished trailer, and how it came to be."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     number: int
     parent: int | None
+    """The version that undo goes back to."""
+    base: int | None = None
+    """The version that `memory.operations` were applied to: the parent, or for a correction
+    the version before what it corrected."""
     instruction: str
+    operations: list[Operation] = []
+    """All that the request was carried out as."""
     brief: Brief
     analysis: Analysis
+    scorer: str
+    story_end_s: float
+    """Where the spoiler zone begins."""
     rounds: list[Round]
     delivered: int
     """The index of the best round."""
     excluded: list[ExcludedShot]
     changes: list[str]
+    """Computed from this cut and its parent's."""
+    replies: list[str] = []
+    """To the request's questions, and about what was not done or is in doubt."""
     notes: list[str]
+    memory: Memory = Memory()
 
     @property
     def best(self) -> Round:
         return self.rounds[self.delivered]
+
+    @property
+    def cut(self) -> Cut:
+        return self.best.cut
 
 
 class Head(Message):
@@ -91,6 +106,14 @@ class Head(Message):
     format: Literal[1] = 1
     version: int
     output: str
+
+
+class Attention(Message):
+    """The memory of a conversation whose last request made no version, such as a question."""
+
+    format: Literal[2] = 2
+    version: int
+    memory: Memory
 
 
 class TraceEvent(Message):

@@ -9,23 +9,26 @@ from typing import Any
 from pydantic import ValidationError
 
 from beat_trailer.errors import InputError
-from beat_trailer.messages.cut import Clip, Cut, FilmSound, Placed
+from beat_trailer.messages.cut import Clip, Cut, Heard, Placed
 from beat_trailer.messages.music import MusicPart
 from beat_trailer.store.files import check_writable, write_text
 
 MAX_BYTES = 4_000_000
 MAX_LENGTH_S = 1800
-VERSION = 1
+VERSION = 2
 PATH_FIELDS = ("film", "music", "dialogue_stem", "font", "logo")
 
 
 def write_cut(cut: Cut, path: Path) -> None:
     fields = []
-    for name, value in cut.model_dump().items():
+    for name, value in cut.model_dump(exclude={"gaps", "word_gaps"}).items():
         items = getattr(cut, name)
         if isinstance(items, list) and items:
             rows = ",\n".join(f"    {_json(i.model_dump(exclude_defaults=True))}" for i in items)
             fields.append(f'  "{name}": [\n{rows}\n  ]')
+        elif name in ("rules", "scores") and value:
+            rows = ",\n".join(f"    {_json(key)}: {_json(each)}" for key, each in value.items())
+            fields.append(f'  "{name}": {{\n{rows}\n  }}')
         else:
             fields.append(f'  "{name}": {_json(value)}')
     write_text(path, "{\n" + ",\n".join(fields) + "\n}\n")
@@ -39,7 +42,8 @@ def read_cut(path: str | Path) -> Cut:
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{path} is a version {version} cut file; upgrade BEAT to read it.")
     try:
-        cut = Cut.model_validate(fields)
+        # Version 2 only added fields, and each has a default.
+        cut = Cut.model_validate(fields | {"version": VERSION} if version == 1 else fields)
     except ValidationError as error:
         # A misspelt field is also a missing one, and the misspelling is the more useful to hear.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
@@ -74,6 +78,7 @@ def first_fault(cut: Cut) -> str | None:
         *_misplaced("music part", _samples(cut.music_parts), "sample", last_sample),
         *_misplaced("line", _samples(cut.lines), "sample", last_sample),
         *_misplaced("effect", _samples(cut.effects), "sample", last_sample, may_overlap=True),
+        *_misplaced("cue", _samples(cut.cues), "sample", last_sample, may_overlap=True),
         *(fault for n, clip in enumerate(cut.clips, 1) if (fault := _transitions(n, clip, cut))),
         *(
             f"act {number} starts past the end of the cut"
@@ -130,7 +135,7 @@ def _frames(items: Sequence[Placed]) -> list[tuple[int, int]]:
     return [(item.at_frame, item.end_frame) for item in items]
 
 
-def _samples(items: Sequence[MusicPart | FilmSound]) -> list[tuple[int, int]]:
+def _samples(items: Sequence[MusicPart | Heard]) -> list[tuple[int, int]]:
     return [(item.at_sample, item.at_sample + item.samples) for item in items]
 
 

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import xxhash
 
 from beat_trailer.errors import InputError
@@ -29,26 +30,24 @@ def replacing(path: Path) -> Iterator[Path]:
     """
     before, after = f".{path.stem[:100]}.", f".part{path.suffix}"
     _remove_orphans(path.parent, before, after)
-    draft = path.with_name(f"{before}{os.getpid()}{after}")
-    with watched(draft):
+    temporary = path.with_name(f"{before}{os.getpid()}{after}")
+    with watched(temporary):
         try:
             with writing(path):
-                yield draft
-            draft.replace(path)
+                yield temporary
+            temporary.replace(path)
         except OSError as error:
             names = {Path(str(name)).absolute() for name in (error.filename, error.filename2)}
-            if draft.absolute() in names:
+            if temporary.absolute() in names:
                 raise OSError(error.errno, error.strerror, str(path)) from error
             raise
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 def _remove_orphans(folder: Path, before: str, after: str) -> None:
     """Parts of the same file whose writer died with its watchdog, as in a power cut."""
     for part in folder.glob(f"{glob.escape(before)}*{glob.escape(after)}"):
-        import psutil
-
         pid = part.name[len(before) : -len(after)]
         if re.fullmatch("[0-9]{1,9}", pid) and not psutil.pid_exists(int(pid)):
             with suppress(OSError):
@@ -96,8 +95,8 @@ def check_writable(output: Path, inputs: Iterable[str]) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8")
 
 
 def identity(path: str | Path) -> str:

@@ -1,32 +1,35 @@
 """Runs on disk. Nothing finished is ever removed or rewritten.
 
 RUN/head.json               the present version, and where it was delivered
-RUN/checkpoints.sqlite      the graph's state after each node
+RUN/attention.json          what was last spoken of, if that made no version
+RUN/checkpoints.sqlite      the graph's state after each node of an unfinished request
 RUN/N/order.json            the request, written before any work
 RUN/N/trace.jsonl           what happened, as it happened
 RUN/N/round-R.mp4           each round's render, until the best becomes trailer.mp4
 RUN/N/version.json          written last: the version is finished once it exists
 """
 
+import json
 import os
 import re
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
+from filelock import FileLock
 from pydantic import ValidationError
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Message
+from beat_trailer.messages.conversation import Memory
 from beat_trailer.messages.cut import Cut
-from beat_trailer.messages.run import Head, Order, RunSummary, TraceEvent, Version
+from beat_trailer.messages.run import Attention, Head, JobRecord, RunSummary, TraceEvent, Version
+from beat_trailer.store import release_one
 from beat_trailer.store.files import write_text, writing
-
-if TYPE_CHECKING:
-    from filelock import FileLock
 
 Stored = TypeVar("Stored", bound=Message)
 
@@ -50,11 +53,18 @@ class VersionFolder:
     def round_video(self, index: int) -> Path:
         return self.path / f"round-{index + 1}.mp4"
 
-    def order(self) -> Order:
-        return _read(self.path / "order.json", Order)
+    @property
+    def job_file(self) -> Path:
+        return self.path / "order.json"
+
+    def job(self) -> JobRecord:
+        return _read(self.job_file, JobRecord, lambda order: release_one.job(order, self._cut_of))
 
     def version(self) -> Version:
-        return _read(self.path / "version.json", Version)
+        return _read(self.path / "version.json", Version, release_one.version)
+
+    def _cut_of(self, number: int) -> Cut:
+        return VersionFolder(self.path.with_name(str(number))).version().cut
 
     def finish(self, version: Version) -> None:
         if not self.video.exists():
@@ -88,10 +98,8 @@ class Run:
     def checkpoints(self) -> Path:
         return self.path / "checkpoints.sqlite"
 
-    def lock(self) -> "FileLock":
+    def lock(self) -> FileLock:
         """Held while a version is made. A second request waits, and then builds on the first."""
-        from filelock import FileLock
-
         return FileLock(self.path / "lock")
 
     def folders(self) -> list[VersionFolder]:
@@ -107,7 +115,7 @@ class Run:
 
     def version(self, number: int | None = None) -> Version:
         """A finished version, with its inputs where the last request found them."""
-        version, latest = self.folder(number).version(), self.folders()[-1].order().job.brief
+        version, latest = self.folder(number).version(), self.folders()[-1].job().job.brief
         places = latest.places()
         in_cut = {name: path for name, path in places.items() if name in Cut.model_fields}
         rounds = [
@@ -132,7 +140,7 @@ class Run:
 
     def summary(self) -> RunSummary:
         folders = self.folders()
-        brief = folders[-1].order().job.brief
+        brief = folders[-1].job().job.brief
         return RunSummary(
             run=self.id,
             film=brief.film,
@@ -146,16 +154,28 @@ class Run:
         head = Head(version=folder.number, output=str(output))
         write_text(self.path / "head.json", head.model_dump_json())
         (folder.path / "delivered").touch()
+        (self.path / "attention.json").unlink(missing_ok=True)
 
-    def begin(self, order: Order) -> VersionFolder:
+    def memory(self, version: Version) -> Memory:
+        """What a request that builds on this version can refer to."""
+        if (path := self.path / "attention.json").exists():
+            attention = _read(path, Attention)
+            if attention.version == version.number:
+                return attention.memory
+        return version.memory
+
+    def remember(self, attention: Attention) -> None:
+        write_text(self.path / "attention.json", attention.model_dump_json())
+
+    def begin(self, record: JobRecord) -> VersionFolder:
         number = max((folder.number for folder in self.folders()), default=0) + 1
         folder = VersionFolder(self.path / str(number))
         folder.path.mkdir(parents=True, exist_ok=True)
-        write_text(folder.path / "order.json", order.model_dump_json())
+        write_text(folder.job_file, record.model_dump_json())
         return folder
 
     def discard(self, folder: VersionFolder) -> None:
-        """Forget a request that was refused, and the run too if it has no other."""
+        """Forget a request that made no version, and the run too if it has no other."""
         shutil.rmtree(folder.path)
         if not self.folders():
             shutil.rmtree(self.path, ignore_errors=True)
@@ -187,9 +207,14 @@ class Runs:
         return Run(self.root / run_id)
 
 
-def _read(path: Path, kind: type[Stored]) -> Stored:
+def _read(
+    path: Path, kind: type[Stored], from_format_one: Callable[[Any], Stored] | None = None
+) -> Stored:
     try:
-        return kind.model_validate_json(path.read_bytes())
+        fields = json.loads(path.read_bytes())
+        if from_format_one and fields["format"] == 1:
+            return from_format_one(fields)
+        return kind.model_validate(fields)
     except ValidationError as error:
         newer = any(
             each["loc"] == ("format",) or each["type"] == "extra_forbidden"
@@ -197,3 +222,5 @@ def _read(path: Path, kind: type[Stored]) -> Stored:
         )
         cause = "was written by a newer BEAT; upgrade to open it" if newer else "is damaged"
         raise InputError(f"{path} {cause}.") from error
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged.") from error

@@ -1,4 +1,4 @@
-"""The align tool: a plan in, a clip for every open slot out. It is deterministic."""
+"""The align tool: a cut with gaps in, the same cut with none out. It is deterministic."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,27 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from beat_trailer.aligner.arrays import Flags, runs
-from beat_trailer.aligner.bar_dp import NO_CANDIDATE, bar_dp
+from beat_trailer.aligner.bar_dp import bar_dp
 from beat_trailer.errors import InputError
-from beat_trailer.messages.plan import Choice, Plan, Selection
-from beat_trailer.tools.analysis.pictures.samples import Samples
+from beat_trailer.messages.cut import Clip, Cut, Score
+from beat_trailer.progress import note
+from beat_trailer.tools.editing.grid import shortest_clip
+from beat_trailer.tools.editing.guard import story_samples, usable_frames
+from beat_trailer.tools.editing.items import with_ids
+from beat_trailer.tools.editing.length import SHORTEST_S
+from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.planning.explain import Explainer
-from beat_trailer.tools.editing.planning.grid import shortest_clip
-from beat_trailer.tools.editing.planning.guard import speech_frames, story_samples, usable_frames
-from beat_trailer.tools.editing.planning.material import Material
-from beat_trailer.tools.editing.planning.problem import pose, pose_as_the_paper
-from beat_trailer.tools.editing.planning.scoring import (
-    Traits,
-    read_traits,
-    score_terms,
-    scorer_name,
-    story_position,
-    take_similarity,
-)
-from beat_trailer.tools.editing.planning.spans import one_a_bar
+from beat_trailer.tools.editing.planning.plan import Plan, make_plan
+from beat_trailer.tools.editing.planning.problem import build_problem
+from beat_trailer.tools.editing.planning.scoring import requested
 from beat_trailer.tools.editing.planning.takes import make_takes
+from beat_trailer.tools.editing.planning.traits import read_traits
 
 TAKE_S = 4.5
+TALKING = "The film has little footage without speech, so some clips show it muted."
+ALIKE = "There is little footage to choose from, so shots that look alike were allowed."
 
 
 @dataclass(frozen=True)
@@ -35,112 +33,93 @@ class _Attempt:
 
     usable: Flags
     take_frames: int
-    held: list[Choice]
     allow_alike: bool = False
     notes: tuple[str, ...] = ()
 
 
-def align(material: Material, plan: Plan) -> Selection:
-    """Score every take against the music, fuse the scores (Eq. 10) and run Bar-DP."""
-    samples = story_samples(material, material.rate.frame(plan.story_end_s))
-    usable = usable_frames(material, plan.exclusions)
-    if len(samples.still):
-        traits = read_traits(material, plan, samples)
-        for attempt in _attempts(material, plan, usable):
-            if choices := _search(material, plan, samples, traits, attempt):
-                choices = _with_free_runners_up(choices, usable)
-                return Selection(
-                    scorer=scorer_name(material), choices=choices, notes=list(attempt.notes)
-                )
-    raise InputError(_why_not(plan, usable))
+def align(material: Material, cut: Cut) -> Cut:
+    """Score every take against the music, fuse the scores (Eq. 10), and fill the gaps by Bar-DP.
+
+    Nothing outside the gaps changes. Raises `InputError` if the film has too little to fill them.
+    """
+    if not cut.gaps:
+        return cut
+    plan, usable = make_plan(cut), usable_frames(material, cut.rules)
+    avoided = material.facts.flags([span for gap in cut.gaps for span in gap.avoid])
+    found = _search(material, plan, usable & ~avoided)
+    if not found and avoided.any() and (found := _search(material, plan, usable)):
+        note("There is little other footage, so some that was taken out has come back.")
+    if not found:
+        raise InputError(_why_not(plan, usable))
+    filled = with_ids(cut.model_copy(update={"clips": cut.clips + [clip for clip, _ in found]}))
+    ids = {clip.at_frame: clip.id for clip in filled.clips}
+    scores = cut.scores | {ids[clip.at_frame]: score for clip, score in found}
+    return filled.model_copy(update={"gaps": [], "scores": scores})
 
 
-def _why_not(plan: Plan, usable: Flags) -> str:
-    seconds, lengths = plan.rate.seconds, np.diff(runs(usable)).ravel()
-    beat = max(step.frames for step in plan.steps)
-    if lengths[lengths >= beat].sum() < plan.frames <= usable.sum():
-        return (
-            f"Too few of the film's shots last a beat of the music ({seconds(beat):.1f} s); "
-            "give faster music, or double its tempo with --bpm."
+def _search(material: Material, plan: Plan, usable: Flags) -> list[tuple[Clip, Score]]:
+    facts, cut = material.facts, plan.cut
+    samples = story_samples(material, cut.rules)
+    if not len(samples.still):
+        return []
+    traits, asked = read_traits(material.services, samples), requested(material, plan, samples)
+    appeal = traits.striking + asked[plan.open].mean(axis=0)
+    for attempt in _attempts(material, plan, usable):
+        takes = make_takes(facts, attempt.usable, attempt.take_frames, samples, appeal, cut.clips)
+        if not takes.open.any():
+            continue
+        problem, terms = build_problem(
+            material, plan, takes, samples, traits, asked, attempt.allow_alike
         )
-    return (
-        f"Only {seconds(usable.sum()):.0f} s of the film may be shown, too little for "
-        f"a {seconds(plan.frames):.0f} s trailer; ask for a shorter one, or exclude less."
-    )
-
-
-def _with_free_runners_up(choices: list[Choice], usable: Flags) -> list[Choice]:
-    """A held clip's runner-up may have been used or banned since."""
-    free = usable.copy()
-    for choice in choices:
-        free[choice.source_frames] = False
-    return [
-        choice.model_copy(
-            update={
-                "runners_up": [
-                    r for r in choice.runners_up if free[r.source_frame :][: choice.frames].all()
-                ]
-            }
-        )
-        for choice in choices
-    ]
+        solution = bar_dp(problem) if material.preset.elastic else bar_dp(problem, 1, 1)
+        if solution:
+            for sentence in attempt.notes:
+                note(sentence)
+            explainer = Explainer(facts, plan, samples, takes, problem, terms, solution.segments)
+            return [explainer.clip(each) for each in solution.segments if plan.open[each.start]]
+    return []
 
 
 def _attempts(material: Material, plan: Plan, usable: Flags) -> Iterator[_Attempt]:
     """From the strictest search to the loosest."""
-    rate, needed = material.rate, plan.steps[-1].end_frame
-    silent = usable & ~speech_frames(material)
+    rate, silent = plan.cut.rate, usable & ~material.facts.speech
+    frames = np.array([step.frames for step in plan.steps])
     lengths = np.diff(runs(silent)).ravel()
-    enough = lengths[lengths > 1.5 * rate.fps].sum() > 1.5 * needed
-    talking = ("The film has little footage without speech, so some clips show it muted.",)
-    notes: tuple[str, ...] = () if enough or (silent == usable).all() else talking
+    enough = lengths[lengths > 1.5 * rate.fps].sum() > 1.5 * frames[plan.open].sum()
+    talking = () if (silent == usable).all() else (TALKING,)
     # Where footage is scarce, shorter takes waste less of it.
-    clips = sum(rate.seconds(step.frames) / step.wanted_s for step in plan.steps)
+    clips = (frames / rate.fps / plan.wanted_s).sum()
     take_frames = int(np.clip(usable.sum() / clips / 2, rate.fps, TAKE_S * rate.fps))
-    take_frames = max(take_frames, longest_step := max(step.frames for step in plan.steps))
-    attempt = _Attempt(silent if enough else usable, take_frames, plan.held, notes=notes)
+    shortest = max(shortest_clip(rate), int(frames[plan.open].max()))
+    take_frames = max(take_frames, shortest, *(g.frames for g in plan.cut.gaps if g.one_clip))
 
-    alike = "There is little footage to choose from, so shots that look alike were allowed."
-    for _ in range(2 if plan.held else 1):
-        yield attempt
-        yield replace(attempt, allow_alike=True, notes=(*attempt.notes, alike))
-        if attempt.held:
-            moved = "The other clips could not stay in place, so all were chosen again."
-            attempt = replace(attempt, held=[], notes=(*attempt.notes, moved))
-    shortest = max(shortest_clip(rate), longest_step)
-    notes = (*dict.fromkeys(attempt.notes + (() if (silent == usable).all() else talking)), alike)
-    for frames in (max(take_frames // 2, shortest), shortest):
-        yield _Attempt(usable, frames, [], allow_alike=True, notes=notes)
+    strict = (
+        _Attempt(silent, take_frames) if enough else _Attempt(usable, take_frames, notes=talking)
+    )
+    yield strict
+    yield replace(strict, allow_alike=True, notes=(*strict.notes, ALIKE))
+    for shorter in (max(take_frames // 2, shortest), shortest):
+        yield _Attempt(silent, shorter, allow_alike=True, notes=(ALIKE,))
+        yield _Attempt(usable, shorter, allow_alike=True, notes=(*talking, ALIKE))
 
 
-def _search(
-    material: Material, plan: Plan, samples: Samples, traits: Traits, attempt: _Attempt
-) -> list[Choice] | None:
-    settled = [*plan.fixed, *attempt.held]
-    appeal = traits.striking + traits.wanted
-    takes = make_takes(material, attempt.usable, attempt.take_frames, samples, appeal, settled)
-    if not len(takes.first):
-        return None
-    terms, alike = score_terms(material, plan, takes, samples, traits), attempt.allow_alike
-    if material.paper:
-        features = samples.features[takes.sample]
-        problem = pose_as_the_paper(plan, takes, terms, features, settled, alike)
-    else:
-        position = story_position(material, plan, takes)
-        similarity = take_similarity(takes, samples, traits, position)
-        problem, terms = pose(plan, takes, terms, similarity, position, settled, alike)
-    if "bar-dp" in material.without:
-        solution = bar_dp(replace(problem, span_bonus=one_a_bar(plan)), width=1, shortlist=1)
-    else:
-        solution = bar_dp(problem)
-    if not solution:
-        return None
-    explainer = Explainer(material, plan, samples, takes, problem, terms, solution.segments)
-    first_settled = int(takes.open.sum())
-    return [
-        explainer.choice(each)
-        if each.candidate < first_settled
-        else settled[each.candidate - first_settled]
-        for each in solution.segments
-        if each.candidate != NO_CANDIDATE
-    ]
+def _why_not(plan: Plan, usable: Flags) -> str:
+    cut, lengths = plan.cut, np.diff(runs(usable)).ravel()
+    seconds, beat = cut.rate.seconds, max(step.frames for step in plan.steps)
+    if lengths[lengths >= beat].sum() < cut.frames <= usable.sum():
+        return (
+            f"Too few of the film's shots last a beat of the music ({seconds(beat):.1f} s); "
+            "give faster music, or double its tempo with --bpm."
+        )
+    rules = cut.rules
+    ways = {
+        "ask for a shorter one": round(cut.length_s) > SHORTEST_S,
+        "keep less out": rules.keep_out or rules.only or rules.bans or rules.subjects,
+        "lower the spoiler limit": rules.spoiler_share,
+        "give a longer film": not cut.scores,
+    }
+    advice = ", or ".join(way for way, possible in ways.items() if possible) or "undo a change"
+    return (
+        f"Only {seconds(usable.sum()):.0f} s of the film may be shown, too little for "
+        f"a {cut.length_s:.0f} s trailer; {advice}."
+    )

@@ -34,8 +34,8 @@ class Snapshot:
         for number, moments in optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": value for name, value in moments.items()}
         header = Header(fingerprint=self.fingerprint, history=history)
-        with replacing(self.path) as draft:
-            save_file(tensors, draft, {HEADER_KEY: header.model_dump_json()})
+        with replacing(self.path) as temporary:
+            save_file(tensors, temporary, {HEADER_KEY: header.model_dump_json()})
 
     def restore(self, model: nn.Module, optimiser: Optimizer) -> list[Epoch]:
         """The epochs that are done: none, if there is no snapshot."""

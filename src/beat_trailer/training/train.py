@@ -58,8 +58,8 @@ def train_muva(
     snapshot = Snapshot(output.with_name(f"{output.name}.unfinished"), fingerprint)
     history = fit(model, stages, recipe, snapshot)
     if accelerator.is_main_process:
-        with replacing(output) as draft:
-            save_checkpoint(model, draft, *encoders)
+        with replacing(output) as temporary:
+            save_checkpoint(model, temporary, *encoders)
         snapshot.path.unlink(missing_ok=True)
     accelerator.wait_for_everyone()
     return Training(

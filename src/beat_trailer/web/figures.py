@@ -1,70 +1,112 @@
-"""A trace and a plan, rearranged as the templates draw them."""
+"""A trace and a cut, rearranged as the templates draw them."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
-from beat_trailer.messages.base import SAMPLE_RATE
-from beat_trailer.messages.plan import Plan
+from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Line
 
 MOST_TICKS = 14
 
 
 @dataclass(frozen=True)
 class Caption:
-    at_frame: float
-    frames: float
-    room: float
+    at_frame: int
+    frames: int
+    room: int
     """The frames until the next one, which its text may run on into."""
     text: str
+    locked: bool
 
 
-def fields(message: str) -> dict[str, str]:
-    """A message that is JSON, field by field, with times to a hundredth. Prose has none."""
-    if not message.startswith("{"):
-        return {}
-    found = json.loads(message, parse_float=lambda number: round(float(number), 2))
-    return {name: json.dumps(value, ensure_ascii=False) for name, value in found.items()}
+def fields(message: str) -> list[tuple[str, str]]:
+    """The names and values in a message of JSON objects, with times to a hundredth.
+
+    An operation is one pair, any other object a pair for each field, and prose has none.
+    """
+    decoder = json.JSONDecoder(parse_float=lambda number: round(float(number), 2))
+    found: list[tuple[str, Any]] = []
+    while message.startswith("{"):
+        each, end = decoder.raw_decode(message)
+        found += [(each.pop("op"), each)] if "op" in each else each.items()
+        message = message[end:].lstrip()
+    return [(name, json.dumps(value, ensure_ascii=False)) for name, value in found]
 
 
-def energy_path(plan: Plan) -> str:
+def energy_path(cut: Cut) -> str:
     """An SVG path, in frames across and hundredths down, that eases from each bar to the next."""
-    bars = [list(steps) for _, steps in groupby(plan.steps, key=lambda step: step.bar)]
+    bars = [list(steps) for _, steps in groupby(cut.steps, key=lambda step: step.bar)]
     points = [((b[0].at_frame + b[-1].end_frame) / 2, round(96 - 88 * b[0].energy)) for b in bars]
     path, (x, y) = f"M0 {points[0][1]}", (0.0, points[0][1])
     for next_x, next_y in points:
         middle = (x + next_x) / 2
         path += f"C{middle:g} {y} {middle:g} {next_y} {next_x:g} {next_y}"
         x, y = next_x, next_y
-    return f"{path}H{plan.steps[-1].end_frame}"
+    return f"{path}H{cut.steps[-1].end_frame}"
 
 
-def captions(plan: Plan) -> dict[str, list[Caption]]:
-    """The dialogue and the cards. A slate under the title is written after it."""
-    frames_a_sample = plan.rate.fps / SAMPLE_RATE
-    lanes: dict[str, list[tuple[float, float, str]]] = {
-        "dialogue": [
-            (line.at_sample * frames_a_sample, line.samples * frames_a_sample, line.text)
-            for line in plan.lines
-        ],
-        "cards": [(card.at_frame, card.frames, card.text) for card in plan.cards],
+def label(item: Card | FilmSound | Cue) -> str:
+    """What an item says, or else what it does."""
+    if isinstance(item, Card | Line):
+        return item.text
+    if not isinstance(item, Cue):
+        return "Film sound"
+    return "Stop" if item.kind == "stop" else decibels(item.gain_db)
+
+
+def decibels(gain_db: float) -> str:
+    return f"{round(gain_db, 1):+g} dB".replace("-", "\N{MINUS SIGN}")
+
+
+def words_and_sounds(cut: Cut) -> list[tuple[str, Card | FilmSound | Cue]]:
+    """Every item but the clips, in time order, each after the name of its kind."""
+    before_title = cards_before_title(cut)
+    found: list[tuple[str, Card | FilmSound | Cue]] = [
+        *(("card", card) for card in before_title),
+        *(("end card", card) for card in cut.taglines if card not in before_title),
+        *((card.role, card) for card in cut.cards if card.role != "tagline"),
+        *(("line", line) for line in cut.lines),
+        *(("effect", effect) for effect in cut.effects),
+        *(("music", cue) for cue in cut.cues),
+    ]
+    return sorted(found, key=lambda each: cut.place_of(each[1]).at_frame)
+
+
+def cards_before_title(cut: Cut) -> list[Card]:
+    """Those that `SetTaglines` replaces."""
+    return [card for card in cut.taglines if not cut.title or card.at_frame < cut.title.at_frame]
+
+
+def runner_up_s(cut: Cut, clip: Clip, source_frame: int) -> float:
+    """The moment that `Replace` needs for a clip to start at `source_frame`: a quarter in."""
+    return cut.rate.seconds(source_frame + clip.frames // 4 + 0.5)
+
+
+def captions(cut: Cut) -> dict[str, list[Caption]]:
+    """The lanes of text. A slate under the title is written after it."""
+    return {
+        "dialogue": _spaced(cut, cut.lines),
+        "effects": _spaced(cut, cut.effects),
+        "cards": _spaced(cut, cut.cards),
     }
-    return {name: _spaced(sorted(lane), plan.frames) for name, lane in lanes.items()}
 
 
-def _spaced(lane: Sequence[tuple[float, float, str]], end_frame: int) -> list[Caption]:
+def _spaced(cut: Cut, lane: Sequence[Card | FilmSound]) -> list[Caption]:
     spaced: list[Caption] = []
-    for at_frame, frames, text in reversed(lane):
-        if spaced and spaced[0].at_frame < at_frame + frames - 1:
-            text = " · ".join(filter(None, [text, spaced.pop(0).text]))
-        room = (spaced[0].at_frame if spaced else end_frame) - at_frame
-        spaced.insert(0, Caption(at_frame, frames, max(room, frames), text))
+    for item in sorted(lane, key=lambda each: cut.place_of(each).at_frame)[::-1]:
+        place, text, locked = cut.place_of(item), label(item), item.locked
+        if spaced and spaced[0].at_frame < place.end_frame - 1:
+            joined = spaced.pop(0)
+            text, locked = " · ".join(filter(None, [text, joined.text])), locked or joined.locked
+        room = (spaced[0].at_frame if spaced else cut.frames) - place.at_frame
+        caption = Caption(place.at_frame, place.frames, max(room, place.frames), text, locked)
+        spaced.insert(0, caption)
     return spaced
 
 
-def ticks(plan: Plan) -> range:
+def ticks(cut: Cut) -> range:
     """The whole seconds that the ruler names."""
-    length_s = plan.rate.seconds(plan.frames)
-    every = next((s for s in (1, 2, 5, 10, 15) if length_s / s <= MOST_TICKS), 30)
-    return range(0, round(length_s - every / 2), every)
+    every = next((s for s in (1, 2, 5, 10, 15) if cut.length_s / s <= MOST_TICKS), 30)
+    return range(0, round(cut.length_s - every / 2), every)

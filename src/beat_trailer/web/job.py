@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from beat_trailer.messages.run import Draft
+from beat_trailer.messages.cut import Cut
 from beat_trailer.progress import Event
 from beat_trailer.web.asks import Ask
 
@@ -24,7 +24,8 @@ class Progress(BaseModel):
     spent_s: dict[str, float] = {}
     rounds: int = 0
     notes: tuple[str, ...] = ()
-    draft: Draft | None = None
+    cut: Cut | None = None
+    """The new one, from when it is chosen."""
 
     @property
     def agent(self) -> str | None:
@@ -46,13 +47,13 @@ class Progress(BaseModel):
 
 
 class Job(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     id: str = Field(default_factory=lambda: f"{time.time_ns():x}")
     ask: Ask
     words: str
     run: str | None = None
     number: int | None = None
-    """The version that it is making, once its order is stored and can be resumed."""
+    """The version that it is making, once its request is stored and can be resumed."""
     state: State = "waiting"
     message: str = ""
     file: Path | None = None

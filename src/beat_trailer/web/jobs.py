@@ -1,13 +1,13 @@
 """The queue. One worker takes jobs in turn, so that the models are loaded once and requests
 never wait for a render. A job stays on disk until it is done, and so outlasts the server."""
 
+import json
 import logging
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Condition, Event, Thread
-
-from pydantic import ValidationError
+from typing import Any
 
 from beat_trailer import progress
 from beat_trailer.errors import BeatError, InputError
@@ -25,8 +25,10 @@ class Interrupted(BaseException):
 
 
 class Jobs:
-    def __init__(self, folder: Path, work: Callable[[Job], str]) -> None:
-        """`work` does a job, and returns a sentence for the user or nothing."""
+    def __init__(
+        self, folder: Path, work: Callable[[Job], None], upgraded: Callable[[Any], Any]
+    ) -> None:
+        """`work` does a job. `upgraded` brings a stored job's fields to today's format."""
         self.folder, self.work = folder, work
         self.ready = Event()
         self._jobs: dict[str, Job] = {}
@@ -35,9 +37,9 @@ class Jobs:
         self._worker: Thread | None = None
         for path in sorted(folder.glob("[!.]*.json")):
             try:
-                job = Job.model_validate_json(path.read_bytes())
-            except ValidationError:
-                log.warning("%s is damaged or from a newer BEAT, and is passed over.", path)
+                job = Job.model_validate(upgraded(json.loads(path.read_bytes())))
+            except (ValueError, LookupError, TypeError, InputError):
+                log.warning("The job in %s cannot be read, and is passed over.", path)
                 continue
             # It is not restarted unasked, since it may be what brought the server down.
             if job.active:
@@ -141,7 +143,8 @@ class Jobs:
         state: State
         try:
             with progress.listening(listen):
-                state, message = "done", self.work(job)
+                self.work(job)
+            state, message = "done", ""
         except Interrupted:
             state, message = "stopped", "Cancelled." if job.cancelled else SERVER_STOPPED
         except BeatError as error:

@@ -82,8 +82,8 @@ class Library:
                 raise InputError(
                     f"There is no room for a copy of {name}; start beat serve with its folder."
                 )
-            with replacing(folder / name) as draft:
-                async with await anyio.open_file(draft, "wb") as file:
+            with replacing(folder / name) as partial:
+                async with await anyio.open_file(partial, "wb") as file:
                     async for chunk in chunks:
                         await file.write(chunk)
         except OSError as error:

@@ -43,7 +43,7 @@ def routes(studio: Studio) -> APIRouter:
 
     @router.get("/runs/{run}/{version}/cut.json")
     def cut(run: str, version: int) -> Response:
-        text = studio.version(run, version).best.cut.model_dump_json(indent=2)
+        text = studio.version(run, version).cut.model_dump_json(indent=2)
         return Response(text, media_type="application/json")
 
     @router.get("/jobs/{job_id}/file")

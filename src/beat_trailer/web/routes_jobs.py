@@ -30,12 +30,14 @@ def routes(studio: Studio) -> APIRouter:
         # Copies, made before the run is read, so that a job is never done ahead of its version.
         everything = [job.model_copy() for job in jobs.all()]
         kinds = ("make", "resume")
+        summary = studio.summary(run) if run else None
         return render(
             "jobs.html",
             jobs=[j for j in everything if (j.run == run if run else j.ask.kind in kinds)],
             queue=[job.id for job in everything if job.active],
             ready=jobs.ready.is_set(),
-            summary=studio.summary(run) if run else None,
+            summary=summary,
+            chat_size=studio.chats.size(summary.run) if summary else 0,
             opening=bool(run and studio.film_cache.is_opening(run)),
             agents=AGENTS,
         )

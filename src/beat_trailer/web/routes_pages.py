@@ -9,8 +9,7 @@ from beat_trailer import api
 from beat_trailer.errors import BeatError, InputError
 from beat_trailer.messages.render import DELIVERABLES
 from beat_trailer.tools.delivery.cards.styles import STYLES
-from beat_trailer.tools.editing.planning.length import LONGEST_S, SHORTEST_S
-from beat_trailer.web.asks import in_words
+from beat_trailer.tools.editing.length import LONGEST_S, SHORTEST_S
 from beat_trailer.web.film_cache import StillOpening
 from beat_trailer.web.library import SUFFIXES
 from beat_trailer.web.pages import render
@@ -55,7 +54,7 @@ def routes(studio: Studio) -> APIRouter:
         if summary.present is None:
             return RedirectResponse("/")
         trace = api.trace(run, summary.present if version is None else version, settings=settings)
-        orders, missing = api.stored_orders(run, settings=settings), None
+        missing = None
         try:
             studio.film_cache.footage(run)
         except BeatError as error:
@@ -65,10 +64,8 @@ def routes(studio: Studio) -> APIRouter:
             run=run,
             summary=summary,
             trace=trace,
-            turns=[
-                (in_words(each.instruction, orders[each.number].job.wishes), each)
-                for each in api.versions(run, settings=settings)
-            ],
+            chat_size=studio.chats.size(run),
+            turns=studio.turns(run),
             still=lambda frame: "" if missing else f"/runs/{run}/stills/{frame}",
             missing=missing or "",
             opening=isinstance(missing, StillOpening),

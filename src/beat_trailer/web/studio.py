@@ -1,6 +1,7 @@
 """What the server holds, and each job as calls to the API."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -8,17 +9,21 @@ from zipfile import ZipFile
 from beat_trailer import api
 from beat_trailer.api.browsing import Search
 from beat_trailer.errors import InputError
-from beat_trailer.messages.controls import Wishes
+from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.operations import Operation, SetLength, SetTitle
 from beat_trailer.messages.render import DELIVERABLES
-from beat_trailer.messages.run import Draft, RunSummary, Version
+from beat_trailer.messages.run import RunSummary, Version
 from beat_trailer.progress import Event, listening, note
 from beat_trailer.settings import Settings
 from beat_trailer.store.files import replacing
-from beat_trailer.web.asks import Ask, Change, Export, Make, Resume, in_words
+from beat_trailer.web.asks import Ask, Change, Export, Make, Resume
+from beat_trailer.web.chat import Chats, Turn
 from beat_trailer.web.film_cache import FilmCache
 from beat_trailer.web.job import Job
 from beat_trailer.web.jobs import Jobs
 from beat_trailer.web.library import Library
+from beat_trailer.web.release_one import upgraded
+from beat_trailer.web.wording import in_words
 
 
 class Studio:
@@ -34,7 +39,8 @@ class Studio:
                 f"{self.home} cannot be made ({error.strerror}); set BEAT_HOME to another place."
             ) from error
         self.library = Library([folder.resolve() for folder in folders], self.home / "uploads")
-        self.jobs = Jobs(self.home / "jobs", self._work)
+        self.jobs = Jobs(self.home / "jobs", self._work, partial(upgraded, cut_of=self._cut))
+        self.chats = Chats(self.home / "chats")
         self.film_cache = FilmCache(lambda run: api.footage(run, settings=settings))
 
     def version(self, run: str, number: int) -> Version:
@@ -44,6 +50,10 @@ class Studio:
 
     def summary(self, run: str) -> RunSummary:
         return api.summary(run, settings=self.settings)
+
+    def turns(self, run: str) -> list[Turn]:
+        versions = api.versions(run, settings=self.settings)
+        return self.chats.turns(run, versions, api.stored_jobs(run, settings=self.settings))
 
     def search(self, run: str, number: int, text: str) -> Search:
         footage, version = self.film_cache.footage(run), self.version(run, number)
@@ -58,16 +68,16 @@ class Studio:
         """What can be refused at once is, so that it does not wait in the queue to be."""
         if isinstance(ask, Make):
             files = self._files(ask)
-            words = in_words(ask.instruction, Wishes(length_s=ask.length_s, title=ask.title))
+            words = in_words(ask.instruction, _options(ask), None)
             job = Job(ask=ask, words=f"{files['film'].name} + {files['music'].name}\n{words}")
         elif isinstance(ask, Resume):
             summary = self.summary(ask.run)
             names = f"{Path(summary.film).name} + {Path(summary.music).name}"
             job = Job(ask=ask, run=ask.run, words="Continue" if summary.present else names)
         else:
-            draft = self.version(ask.run, ask.version).best.draft
+            cut = self._cut(ask.run, ask.version)
             if not isinstance(ask, Export):
-                words = in_words(*ask.request(draft))
+                words = in_words(*ask.request(cut), cut)
             elif ask.format in DELIVERABLES:
                 words = f"Export version {ask.version}: {DELIVERABLES[ask.format].about}"
             else:
@@ -76,35 +86,48 @@ class Studio:
         self.jobs.add(job)
         return job
 
-    def _work(self, job: Job) -> str:
-        ask = job.ask
-        if isinstance(ask, Export):
-            job.file = self._export(ask)
-            return ""
+    def _work(self, job: Job) -> None:
+        if isinstance(job.ask, Export):
+            job.file = self._export(job.ask)
+            return
+        try:
+            result = self._carry_out(job, job.ask)
+        except InputError as error:
+            if isinstance(job.ask, Change):
+                self._tell(job.ask.run, words=job.words, answer=[str(error)], refused=True)
+            raise
+        assert result.version
+        if not result.is_new:
+            self._tell(result.run, words=job.words, answer=result.answer, notes=job.progress.notes)
+        elif notes := [each for each in job.progress.notes if each not in result.version.notes]:
+            self._tell(result.run, notes=notes)
 
-        def show(draft: Draft) -> None:
-            job.progress.draft = draft
+    def _tell(self, run: str, **turn: Any) -> None:
+        """Put in the chat what no version holds."""
+        self.chats.add(run, Turn(after=max(self.summary(run).versions), **turn))
+
+    def _carry_out(self, job: Job, ask: Make | Resume | Change) -> api.Result:
+        def show(cut: Cut) -> None:
+            job.progress.cut = cut
 
         def remember(event: Event) -> None:
             if event.kind == "start" and event.text == "Analyzer":
-                self._remember_order(job)
+                self._remember_number(job)
 
-        options: dict[str, Any] = {"on_draft": show, "settings": self.settings}
+        options: dict[str, Any] = {"on_cut": show, "settings": self.settings}
         if isinstance(ask, Resume) or self._left_unfinished(job):
             # A run that was started with --review pauses once more.
-            while api.resume(job.run, **options).version is None:
+            while (result := api.resume(job.run, **options)).version is None:
                 pass
-            return ""
+            return result
         with listening(remember):
-            return (
-                self._make(job, ask, options)
-                if isinstance(ask, Make)
-                else self._change(ask, options)
-            )
+            if isinstance(ask, Make):
+                return self._make(job, ask, options)
+            return self._change(ask, options)
 
-    def _make(self, job: Job, ask: Make, options: dict[str, Any]) -> str:
+    def _make(self, job: Job, ask: Make, options: dict[str, Any]) -> api.Result:
         files = self._files(ask)
-        api.make(
+        return api.make(
             files["film"],
             files["music"],
             self._place(job.id, files["film"]),
@@ -112,33 +135,20 @@ class Studio:
             **ask.model_dump(include={"length_s", "title", "instruction", "draft"}),
             **options,
         )
-        return ""
 
-    def _change(self, ask: Change, options: dict[str, Any]) -> str:
-        run, output = ask.run, None
+    def _change(self, ask: Change, options: dict[str, Any]) -> api.Result:
+        run, output, version = ask.run, None, ask.version if ask.branch else None
         now = api.present(run, settings=self.settings)
+        instruction, operations = ask.request(self._cut(run, version) if version else now.cut)
         if not now.video.parent.is_dir():
             output = self._place(run, Path(self.summary(run).film))
             note(f"The folder {now.video.parent} is gone, so the trailer is now at {output}.")
-        if not ask.branch:
-            return self._request(ask, now, output, options)
-        shown = api.restore(ask.version, run, output, settings=self.settings)
-        try:
-            return self._request(ask, shown, output, options)
-        except InputError:
-            assert now.version
-            api.restore(now.version.number, run, output, settings=self.settings)
-            raise
+        return api.revise(
+            instruction, run, output, operations=operations, version=version, **options
+        )
 
-    def _request(
-        self, ask: Change, now: api.Result, output: Path | None, options: dict[str, Any]
-    ) -> str:
-        run = ask.run
-        instruction, wishes = ask.request(now.draft)
-        if (back := api.go_back(instruction, run, output, settings=self.settings)) and back.version:
-            return f"Version {back.version.number} is the present one again."
-        api.revise(instruction, run, output, wishes=wishes, **options)
-        return ""
+    def _cut(self, run: str, number: int) -> Cut:
+        return self.version(run, number).cut
 
     def _export(self, ask: Export) -> Path:
         folder = self.home / "exports" / ask.run / str(ask.version)
@@ -154,7 +164,7 @@ class Studio:
         if ask.format != "stems":
             return files[0]
         bundle = files[0].with_suffix(".stems.zip")
-        with replacing(bundle) as draft, ZipFile(draft, "w") as archive:
+        with replacing(bundle) as unfinished, ZipFile(unfinished, "w") as archive:
             for file in files:
                 archive.write(file, file.name)
         return bundle
@@ -168,21 +178,32 @@ class Studio:
         folder.mkdir(parents=True, exist_ok=True)
         return folder / f"{film.stem[:50]}-trailer.mp4"
 
-    def _remember_order(self, job: Job) -> None:
-        """Called when the first agent starts, by when the API has stored the job's order."""
+    def _remember_number(self, job: Job) -> None:
+        """Called when the first agent starts, by when the API has stored the job's request."""
         if isinstance(job.ask, Make):
             runs = (each.run for each in api.runs(settings=self.settings))
             job.run = next(
                 run
                 for run in runs
-                if job.id in api.stored_orders(run, settings=self.settings)[1].output
+                if job.id in api.stored_jobs(run, settings=self.settings)[1].output
             )
-        job.number = max(api.stored_orders(job.run, settings=self.settings))
+        stored = api.stored_jobs(job.run, settings=self.settings)
+        last = max(stored)
+        # An edited cut file becomes a version first, and resuming that would lose the request.
+        job.number = None if stored[last].job.edited else last
         self.jobs.save(job)
 
     def _left_unfinished(self, job: Job) -> bool:
         """Only a run's last request can be resumed. One that was overtaken is asked for anew."""
         if job.run is None or job.number is None:
             return False
-        last = max(api.stored_orders(job.run, settings=self.settings))
+        last = max(api.stored_jobs(job.run, settings=self.settings))
         return last == job.number and self.summary(job.run).unfinished
+
+
+def _options(ask: Make) -> list[Operation]:
+    given = [
+        None if ask.length_s is None else SetLength(seconds=ask.length_s),
+        None if ask.title is None else SetTitle(text=ask.title),
+    ]
+    return [op for op in given if op]

@@ -39,7 +39,7 @@ def check(tmp_path):
 
 
 def test_the_columns_are_the_options_of_make():
-    live = {"unlike", "review", "on_draft", "llm", "settings"}
+    live = {"unlike", "review", "on_cut", "llm", "settings"}
     assert {*Row.model_fields} - NOT_OPTIONS == {*inspect.signature(api.make).parameters} - live
 
 

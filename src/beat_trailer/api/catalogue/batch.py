@@ -4,8 +4,12 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from beat_trailer.api.catalogue.cluster import run_on_ray
+from beat_trailer.api.catalogue.local import run_locally
+from beat_trailer.api.catalogue.manifest import read_manifest
+from beat_trailer.api.catalogue.tasks import Task, check_tasks, located
 from beat_trailer.api.working import Place, absolute, working
 from beat_trailer.errors import InputError
 from beat_trailer.messages.batch import BatchReport, Outcome, Row
@@ -13,9 +17,7 @@ from beat_trailer.messages.brief import Preset
 from beat_trailer.progress import stage
 from beat_trailer.settings import Settings
 from beat_trailer.store.files import write_text
-
-if TYPE_CHECKING:
-    from beat_trailer.api.catalogue.tasks import Task
+from beat_trailer.training.recipe import read_recipe
 
 REPORT_EVERY_S = 1.0
 """Thousands of skipped rows must not each rewrite the whole report."""
@@ -38,9 +40,6 @@ def batch(
     Rows run in `workers` new processes, so a script needs its `if __name__ == "__main__"`; or on
     the cluster at the address `ray`, where each reserves `cpus` and `gpus`.
     """
-    from beat_trailer.api.catalogue.cluster import run_on_ray
-    from beat_trailer.api.catalogue.local import run_locally
-
     if workers < 1:
         raise InputError(f"A batch needs at least one worker, not {workers}.")
     if (ray is None and (cpus, gpus) != (None, None)) or (ray is not None and workers > 1):
@@ -93,11 +92,7 @@ def report_path(manifest: Place, features: bool, report: Place | None = None) ->
 
 def _planned(
     manifest: Path, report: Path, features: Preset | None, settings: Settings
-) -> tuple[list[Row], "list[Task]"]:
-    from beat_trailer.api.catalogue.manifest import read_manifest
-    from beat_trailer.api.catalogue.tasks import Task, check_tasks, located
-    from beat_trailer.training.recipe import read_recipe
-
+) -> tuple[list[Row], list[Task]]:
     rows, recipe = read_manifest(manifest), read_recipe({}, features) if features else None
     if report.is_dir() or not report.parent.is_dir():
         raise InputError(f"The report cannot go to {report}; name a file in a folder that exists.")

@@ -4,15 +4,13 @@ import os
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from beat_trailer.api.delivery import BESIDE
 from beat_trailer.errors import InputError
 from beat_trailer.messages.batch import INPUTS, Outcome, Row, Status
 from beat_trailer.settings import Settings
-
-if TYPE_CHECKING:
-    from beat_trailer.training.recipe import Recipe
+from beat_trailer.training.recipe import Recipe
 
 DEFAULT_FOLDER = "trailers"
 ATTEMPTS = 2
@@ -25,7 +23,7 @@ class Task:
     row: Row
     """With absolute paths."""
     settings: Settings
-    recipe: "Recipe | None"
+    recipe: Recipe | None
     """Of the training features to extract, in place of a trailer."""
 
     def inputs(self) -> list[str]:

@@ -23,6 +23,9 @@ from beat_trailer.progress import listening, note
 from beat_trailer.settings import AGENTS
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import content_hash, write_text
+from beat_trailer.tools.analysis.matching.match import match_trailer
+from beat_trailer.tools.media.probe import probe_film
+from beat_trailer.training.features import bar_features, title_features
 
 RECEIPTS = ".beat-batch"
 """A folder beside the trailers, so that any machine that sees them knows what they came from."""
@@ -89,10 +92,6 @@ def _once(task: Task, home: Home) -> tuple[Status, str | None]:
 
 
 def _extract(task: Task, cache: Cache) -> None:
-    from beat_trailer.tools.analysis.matching.match import match_trailer
-    from beat_trailer.tools.media.probe import probe_film
-    from beat_trailer.training.features import bar_features, title_features
-
     assert task.recipe
     film, *trailers = map(probe_film, task.inputs())
     if reason := title_features(film, cache, task.recipe).why_no_bars:

@@ -1,11 +1,9 @@
 """What is timed against what."""
 
-import compileall
 import json
-import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,15 +11,14 @@ from tempfile import mkdtemp
 
 from beat_trailer import api
 from beat_trailer.evals.bench.inputs import long_film
+from beat_trailer.evals.bench.search import race
 from beat_trailer.evals.bench.timing import (
     Ratio,
     Timing,
-    timed,
     timed_beat,
     timed_ffmpeg,
     timed_job,
 )
-from beat_trailer.messages.controls import ClipEdit, Wishes
 from beat_trailer.progress import note
 from beat_trailer.settings import load_settings
 from beat_trailer.store.cache import Cache
@@ -31,13 +28,6 @@ from beat_trailer.tools.media.probe import probe_film
 
 HD, UHD = (1920, 1080), (3840, 2160)
 SCALES = (((640, 360), 15, 6, 0.0), ((640, 360), 120, 6, 0.0), (UHD, 120, 1, 0.3))
-STARTS = 9
-"""Start-up times are the best of this many."""
-LEAST_COMMAND = """
-import pydantic, typer
-class Message(pydantic.BaseModel): number: int
-typer.run(lambda: Message(number=1))
-"""
 
 
 @dataclass
@@ -109,47 +99,21 @@ def render(bench: Bench) -> Iterator[Ratio]:
     cold = timed_beat("render", cut, "-o", output, home=bench.empty_home())
     yield Ratio.model_validate({"work": "A cold render", "seconds": cold.seconds} | plain)
 
-    settings, drafted = load_settings(home=bench.home), []
+    settings, listed = load_settings(home=bench.home), []
     api.warm_up(settings=settings)
     started = time.perf_counter()
     api.revise(
+        "drop the third last clip",
         output=bench.scratch / "revised.mp4",
-        wishes=Wishes(edits=[ClipEdit(action="drop", number=-3)]),
-        on_draft=lambda _: drafted.append(time.perf_counter() - started),
+        on_cut=lambda _: listed.append(time.perf_counter() - started),
         settings=settings,
     )
-    seconds, remark = time.perf_counter() - started, f"its cut list came after {drafted[0]:.2f} s"
+    seconds, remark = time.perf_counter() - started, f"its cut list came after {listed[0]:.2f} s"
     work = "Replacing one shot in an open chat"
     yield Ratio.model_validate({"work": work, "seconds": seconds, "remark": remark} | plain)
 
 
-def start(bench: Bench) -> Iterator[Ratio]:
-    bench.first_trailer()
-    # As pip does on installing. An editable install may never write bytecode.
-    compileall.compile_dir(Path(api.__file__).parents[1], quiet=2)
-
-    def best(run: Callable[[], Timing]) -> float:
-        return min(run().seconds for _ in range(STARTS))
-
-    def python(program: str) -> float:
-        return best(lambda: timed([sys.executable, "-c", program]))
-
-    floor, least = python("import typer; from pydantic import BaseModel"), python(LEAST_COMMAND)
-    for words in (["--help"], ["trace"], ["export", "-f", "edl"]):
-        seconds = best(lambda words=words: timed_beat(*words, home=bench.home))  # type: ignore[misc]
-        work = f"beat {' '.join(words)}"
-        yield Ratio(
-            work=work,
-            seconds=seconds,
-            against="importing typer and pydantic",
-            against_seconds=floor,
-            remark=f"{seconds / least:.2f} times a command that only checks one field",
-        )
-
-
 def search(bench: Bench) -> Iterator[Ratio]:
-    from beat_trailer.evals.bench.search import race
-
     yield race()
 
 
@@ -215,4 +179,4 @@ def _decode_s(film: Path, *options: object) -> float:
     return timed_ffmpeg("-i", film, *options, "-f", "null", "-").seconds
 
 
-CASES = {case.__name__: case for case in (trailer, render, start, search, long, scale)}
+CASES = {case.__name__: case for case in (trailer, render, search, long, scale)}

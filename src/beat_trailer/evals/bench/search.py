@@ -8,9 +8,11 @@ import numpy as np
 from beat_trailer.aligner.arrays import unit
 from beat_trailer.aligner.bar_dp import Problem, Segment, Solution, bar_dp
 from beat_trailer.aligner.fusion import fuse, fusion_terms
+from beat_trailer.aligner.joins import Joins
 from beat_trailer.aligner.rhythm import cut_bonus
 from beat_trailer.evals.algorithm_one import ETA, algorithm_one
 from beat_trailer.evals.bench.timing import Ratio
+from beat_trailer.tools.editing.presets import PAPER
 
 BARS, SHOTS, LONGEST = 60, 1500, 5
 
@@ -24,10 +26,13 @@ def race() -> Ratio:
     features = unit(random.normal(size=(SHOTS, 64))).astype(np.float32)
     similarity = features @ features.T
 
-    def posed() -> Problem:
+    weights = PAPER.weights.energy, PAPER.weights.importance
+
+    def build_problem() -> Problem:
         return Problem(
             scores=fuse(
-                fusion_terms(alignment, energy, dynamics, importance), np.ones(SHOTS, bool)
+                fusion_terms(alignment, energy, dynamics, importance, *weights),
+                np.ones(SHOTS, bool),
             ),
             weights=np.ones(BARS),
             edges=np.r_[0, bar_s.cumsum()],
@@ -35,16 +40,17 @@ def race() -> Ratio:
             span_bonus=cut_bonus(energy, LONGEST),
             similarity=similarity,
             too_similar=0.8,
+            joining=Joins(similarity),
         )
 
-    problem = posed()
+    problem = build_problem()
     lists = [each.tolist() for each in (problem.scores, bar_s, shot_s, energy, similarity)]
     ours, printed = bar_dp(problem), algorithm_one(*lists)
     assert isinstance(ours, Solution)
     scores = [_objective(problem, each.segments) for each in (ours, printed)]
     return Ratio(
         work=f"Fusion and Bar-DP, {BARS} bars by {SHOTS} shots",
-        seconds=min(timeit.repeat(lambda: bar_dp(posed()), number=1, repeat=25)),
+        seconds=min(timeit.repeat(lambda: bar_dp(build_problem()), number=1, repeat=25)),
         against="Algorithm 1 in plain Python, given its scores",
         against_seconds=min(timeit.repeat(lambda: algorithm_one(*lists), number=1, repeat=5)),
         remark=f"they score {scores[0]:.1f} and {scores[1]:.1f} on Bar-DP's objective",

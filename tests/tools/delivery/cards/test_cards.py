@@ -5,11 +5,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from beat_trailer.errors import InputError
+from beat_trailer.messages.base import Rate
+from beat_trailer.messages.cut import Act, Card, Cut
 from beat_trailer.progress import listening
+from beat_trailer.tools.delivery.cards.design import Design
 from beat_trailer.tools.delivery.cards.draw import draw_card
-from beat_trailer.tools.delivery.cards.fonts import check_text, font_for
-from beat_trailer.tools.delivery.cards.layout import Design, card_file
-from beat_trailer.tools.delivery.cards.styles import CAPTION, CINZEL, NOTO_SANS, OSWALD, STYLES
+from beat_trailer.tools.delivery.cards.fonts import check_cards, check_text, font_for
+from beat_trailer.tools.delivery.cards.layout import card_file, fades_of
+from beat_trailer.tools.delivery.cards.styles import CAPTION, CINZEL, EXO, NOTO_SANS, OSWALD, STYLES
 from beat_trailer.tools.delivery.cards.typeset import fit, shape
 
 WIDE, TALL = (640, 268), (270, 480)
@@ -43,10 +46,61 @@ def test_each_style_is_centred_and_shows_on_black_and_on_white(style):
     st.sampled_from(["title", "tagline", "slate", "caption"]),
     st.sampled_from([WIDE, TALL]),
     st.booleans(),
+    st.sampled_from([0.4, 1, 2.5]),
 )
-def test_any_text_stays_inside_the_central_ninety_percent(text, style, role, size, under):
-    box = lit_box(Design("W" + text, role, style, under_title=under and role == "slate"), size)
+def test_any_text_stays_inside_the_central_ninety_percent(text, style, role, frame, under, size):
+    design = Design("W" + text, role, style, under_title=under and role == "slate", size=size)
+    box = lit_box(design, frame)
     assert box is None or (box.min() >= 0.05 and box.max() <= 0.95)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_cards_case_outranks_its_styles(style):
+    def drawn(text, case):
+        return draw_card(Design(text, "title", style, case=case), WIDE).tobytes()
+
+    assert drawn("Sintel", "upper") == drawn("SINTEL", "upper") != drawn("Sintel", "typed")
+    assert drawn("Sintel", "lower") == drawn("sintel", "typed") != drawn("Sintel", "typed")
+    own = "typed" if style in ("elegant", "playful") else "upper"
+    assert drawn("Sintel", "style") == drawn("Sintel", own)
+
+
+def test_small_letters_are_not_small_capitals():
+    assert STYLES["epic"].lettering("title", "lower").face != CINZEL
+
+
+@pytest.mark.parametrize("text", ["Sintel", "She crossed the whole world to find what she lost"])
+@pytest.mark.parametrize("size", [0.5, 0.8, 1.25, 1.6])
+def test_the_letters_grow_and_shrink_by_the_cards_size(text, size):
+    def ink(size):
+        return np.sum(on("black", Design(text, "tagline", "modern", size=size), (1280, 536)))
+
+    assert np.sqrt(ink(size) / ink(1)) == pytest.approx(size, rel=0.07)
+
+
+def test_a_card_that_cannot_grow_says_so():
+    with listening((events := []).append):
+        draw_card(Design("Incomprehensibilities", "title", "classic", size=2), WIDE)
+    assert "no larger" in events[0].text
+
+
+def test_only_a_card_that_lands_on_the_last_hit_cuts_in():
+    acts = [Act(name="title", at_frame=120)]
+    cut = Cut(film="", music="", rate=Rate(num=24), frames=240, clips=[], music_parts=[], acts=acts)
+
+    def fades(role, at_frame):
+        return fades_of(Card(at_frame=at_frame, frames=60, text="It", role=role), cut)
+
+    assert fades("title", 120) == fades("tagline", 120) == (0, 10)
+    assert fades("title", 90) == fades("slate", 120) == (10, 10)
+    assert fades("tagline", 180) == (10, 12)
+
+
+def test_glyphs_are_checked_in_the_cards_own_case():
+    card = Card(at_frame=0, frames=1, text="\N{MICRO SIGN}", case="typed")
+    check_cards([card], "modern", str(EXO.path))
+    with pytest.raises(InputError, match="CAPITAL LETTER MU"):
+        check_cards([card.model_copy(update={"case": "upper"})], "modern", str(EXO.path))
 
 
 def test_a_long_line_breaks_evenly_and_a_short_one_does_not():

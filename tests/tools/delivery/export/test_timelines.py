@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from support.cuts import plain_frames, sample_cut
 
 from beat_trailer.messages.base import SAMPLE_RATE, Rate
+from beat_trailer.messages.cut import Cue, Levels
 from beat_trailer.messages.render import DELIVERABLES
 from beat_trailer.store.cut_file import write_cut
 from beat_trailer.tools.delivery.export.deliver import export_cut
@@ -199,6 +200,43 @@ def test_fcpxml(filmed, cache, tmp_path):
         film = next(track for track in timeline.tracks if track.name == "0")
         assert edits(film, 24) == picture_edits(cut, start)
         assert [track.kind for track in timeline.tracks].count("Audio") == 4
+
+
+def test_every_format_shows_a_stop_the_users_levels_and_a_cards_case(cache, tmp_path):
+    cut = sample_cut(tmp_path)
+    cues = [
+        Cue(at_sample=72_000, samples=48_000, kind="stop"),
+        Cue(at_sample=144_000, samples=48_000, gain_db=-6),
+    ]
+    cut = cut.model_copy(
+        update={
+            "cues": cues,
+            "levels": Levels(dialogue_db=1),
+            "lines": [cut.lines[0].model_copy(update={"gain_db": 2})],
+            "cards": [cut.cards[0].model_copy(update={"text": "The Road", "case": "lower"})],
+        }
+    )
+    paths = {k: exported(cut, k, cache, tmp_path) for k in ("otio", "fcp7", "fcpxml", "edl")}
+    assert all("the road" in path.read_text() for path in paths.values())
+    pieces = [(0, 12, 36), (60, 156, 12), (72, 168, 24), (96, 192, 24)]
+
+    music = otio.adapters.read_from_file(str(paths["otio"])).audio_tracks()[2]
+    assert edits(music, 24) == pieces
+    assert [marker.name for clip in music.find_clips() for marker in clip.markers] == ["-6 dB"]
+
+    music = otio.adapters.read_from_file(str(paths["fcp7"]), "fcp_xml").audio_tracks()[2]
+    assert edits(music, 24) == pieces
+    levels = ElementTree.parse(paths["fcp7"]).iterfind(".//parameter[parameterid='level']/value")
+    assert [float(each.text) for each in levels] == pytest.approx([1.41, 1.41, 0.5], abs=0.01)
+
+    root = ElementTree.parse(paths["fcpxml"])
+    lengths = [clip.get("duration") for clip in root.iterfind(".//clip[@lane='-3']")]
+    assert lengths == ["3/2s", "1/2s", "1s", "1s"]
+    assert [each.get("amount") for each in root.iterfind(".//clip/adjust-volume")] == ["3", "-6"]
+
+    tracks = otio.adapters.read_from_file(str(paths["edl"]), rate=24).audio_tracks()
+    assert pieces in [edits(track, 24) for track in tracks]
+    assert "* AUDIO LEVEL AT 00:00:03:00 IS -6.00 DB" in paths["edl"].read_text()
 
 
 @given(st.integers(0, 2_500_000), st.sampled_from([30_000, 60_000]), st.booleans())

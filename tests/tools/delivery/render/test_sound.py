@@ -13,9 +13,10 @@ from beat_trailer.messages.base import SAMPLE_RATE as SECOND
 from beat_trailer.messages.music import MusicPart
 from beat_trailer.messages.render import MAX_TRUE_PEAK_DB, TARGET_LUFS
 from beat_trailer.progress import listening
-from beat_trailer.tools.delivery.render.master import FLOAT, master_gain, write_sound
+from beat_trailer.tools.delivery.render.limiter import limited_gain
+from beat_trailer.tools.delivery.render.master import FLOAT, write_sound
 from beat_trailer.tools.delivery.render.meter import measure
-from beat_trailer.tools.delivery.render.mix import balance, mix_stems
+from beat_trailer.tools.delivery.render.mix import Layer, balance, mix_stems
 from beat_trailer.tools.delivery.render.music import CROSSFADE, play_parts
 from beat_trailer.tools.delivery.render.soundtrack import encoded_mix
 from beat_trailer.tools.delivery.render.sources import open_sources
@@ -88,8 +89,8 @@ def test_a_track_that_plays_on_dies_away_after_the_hit():
 
 def test_lines_are_level_and_clear_of_smoothly_ducked_music():
     music = noise(12, 0.1)
-    lines = [(2 * SECOND, tone(500, 1.5, 0.005)), (4 * SECOND, tone(500, 1.5, 0.6))]
-    stems = balance(music, lines, [(9 * SECOND, noise(1, 0.5, seed=1))])
+    lines = [Layer(2 * SECOND, tone(500, 1.5, 0.005)), Layer(4 * SECOND, tone(500, 1.5, 0.6))]
+    stems = balance(music, lines, [Layer(9 * SECOND, noise(1, 0.5, seed=1))])
     levels = [measure(between(stems.dialogue, at_s, at_s + 1.5)).lufs for at_s in (2, 4)]
     assert levels[0] == pytest.approx(levels[1], abs=0.3)
     assert 8 <= levels[0] - measure(between(stems.music, 2, 3.5)).lufs <= 10
@@ -102,9 +103,9 @@ def test_lines_are_level_and_clear_of_smoothly_ducked_music():
     assert 3 <= under <= 7
 
 
-def test_a_line_is_taken_from_the_dialogue_stem(cut, cache, tmp_path):
+def test_a_line_is_taken_from_the_dialogue_stem(cut, tmp_path):
     def pitch(cut):
-        voice = mix_stems(cut, open_sources(cut, cache)).dialogue
+        voice = mix_stems(cut, open_sources(cut)).dialogue
         return np.abs(np.fft.rfft(between(voice, 0.4, 1.4)[:, 0])).argmax()
 
     write_sound(tone(333, 6), tmp_path / "stem.wav", FLOAT)
@@ -118,7 +119,7 @@ def test_a_line_is_taken_from_the_dialogue_stem(cut, cache, tmp_path):
 @given(st.lists(st.floats(1e-4, 4), min_size=1, max_size=50), st.integers(1, 40))
 def test_the_limiter_lets_no_peak_through(levels, hold):
     peaks = np.repeat(levels, hold)
-    gain_db = master_gain(peaks**2 / 30, peaks, -14, -2)
+    gain_db = limited_gain(peaks**2 / 30, peaks, -14, -2)
     assert (20 * np.log10(peaks) + gain_db).max() <= -2 + 1e-6
 
 
@@ -143,7 +144,7 @@ def test_the_encoded_sound_meets_its_target_by_ffmpegs_meter(cut, cache, tmp_pat
     write_sound(TRACKS[name](), tmp_path / "track.wav", FLOAT)
     change = {"music": str(tmp_path / "track.wav"), "music_parts": [part(0, 0, 5)], "lines": []}
     cut = cut.model_copy(update=change)
-    path, loudness = encoded_mix(cut, open_sources(cut, cache), preset, cache)
+    path, loudness = encoded_mix(cut, open_sources(cut), preset, cache)
     lufs, peak_db = ffmpeg_measures(path)
     assert lufs == pytest.approx(TARGET_LUFS[preset], abs=0.5)
     assert peak_db <= MAX_TRUE_PEAK_DB[preset]
@@ -152,7 +153,8 @@ def test_the_encoded_sound_meets_its_target_by_ffmpegs_meter(cut, cache, tmp_pat
 
 def test_silent_music_renders_and_the_user_is_told(cut, cache, tmp_path):
     write_sound(noise(12, 0), tmp_path / "silence.wav", FLOAT)
-    silent = cut.model_copy(update={"music": str(tmp_path / "silence.wav"), "lines": []})
+    change = {"music": str(tmp_path / "silence.wav"), "lines": [], "effects": []}
+    silent = cut.model_copy(update=change)
     events = []
     with listening(events.append):
         assert render_trailer(silent, tmp_path / "out.mp4", cache).lufs == -70

@@ -1,6 +1,7 @@
 """A card as a transparent image the size of the frame."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +9,16 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter, ImageOps
 
 from beat_trailer.errors import InputError
+from beat_trailer.progress import note
+from beat_trailer.tools.delivery.cards.design import Design, Size
 from beat_trailer.tools.delivery.cards.fonts import as_set, font_for
-from beat_trailer.tools.delivery.cards.layout import Design, Size
 from beat_trailer.tools.delivery.cards.styles import CAPTION, Colour, Lettering, style_named
 from beat_trailer.tools.delivery.cards.typeset import Block, fit
 
 MEASURE = 0.82
 """Lines stop short of the safe area, which their flourishes and rules may then use."""
+ENLARGED_ROOM = (1.05, 1.19)
+"""How much more width and height a card gets that is larger than its style."""
 SCRIM = 0.45
 BLACK: Colour = (0, 0, 0)
 
@@ -23,38 +27,31 @@ def draw_card(design: Design, size: Size) -> Image.Image:
     canvas = Image.new("RGBA", size)
     width, height = size
     if design.image:
-        picture = ImageOps.contain(read_image(design.image), size, Image.Resampling.LANCZOS)
+        box = (math.ceil(width * min(design.size, 1)), math.ceil(height * min(design.size, 1)))
+        picture = ImageOps.contain(read_image(design.image), box, Image.Resampling.LANCZOS)
         canvas.paste(picture, ((width - picture.width) // 2, (height - picture.height) // 2))
         return canvas
 
     style, unit = style_named(design.style), math.sqrt(width * height)
-    lettering = CAPTION if design.role == "caption" else getattr(style, design.role)
+    lettering = CAPTION if design.role == "caption" else style.lettering(design.role, design.case)
     room = _depth(size) * (0.21 if design.under_title or design.role == "caption" else 0.37)
     logo, gap = None, 0.0
     if design.logo:
-        logo_height = min(unit * 0.14, room * (0.45 if design.text.strip() else 0.8))
+        logo_height = min(unit * 0.14 * design.size, room * (0.45 if design.text.strip() else 0.8))
         box = (math.ceil(width * 0.4), math.ceil(logo_height))
         logo = ImageOps.contain(read_image(design.logo), box, Image.Resampling.LANCZOS)
         gap = min(unit * 0.03, room * 0.14) if design.text.strip() else 0.0
     logo_room = logo.height + gap if logo else 0.0
 
     block = None
-    if text := as_set(design.text, lettering):
-        font = font_for(design.text, lettering, style.spare, design.font, design.role == "caption")
-        block = fit(
-            text,
-            font,
-            lettering.size * unit,
-            lettering.tracking,
-            lettering.leading,
-            (width * MEASURE, room - logo_room),
-        )
+    if as_set(design.text, lettering):
+        block = _set(design, lettering, lettering.size * unit, (width * MEASURE, room - logo_room))
     text_height = block.height if block else 0.0
     top = _top(design, size, text_height + logo_room)
     if block:
         if design.role != "caption" and not design.under_title:
             _lay(canvas, BLACK, _scrim(size, block))
-        _letter(canvas, block, lettering, top, edge=2.0 if design.role == "caption" else 0.8)
+        _letter(canvas, block, lettering, top, design)
     if logo:
         canvas.alpha_composite(logo, ((width - logo.width) // 2, round(top + text_height + gap)))
     return canvas
@@ -66,6 +63,24 @@ def read_image(path: str | Path) -> Image.Image:
             return ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError(f"{path} cannot be read as an image; give a PNG or JPEG file.") from error
+
+
+def _set(design: Design, lettering: Lettering, em: float, room: tuple[float, float]) -> Block:
+    """The card's size counts from what fits at the style's own, so that a long text changes too."""
+    text, spare = as_set(design.text, lettering), style_named(design.style).spare
+    font = font_for(design.text, lettering, spare, design.font, design.role == "caption")
+    spacing = lettering.tracking, lettering.leading
+    plain = fit(text, font, em, *spacing, room)
+    if design.size <= 1:
+        return replace(
+            plain, em=plain.em * design.size, line_height=plain.line_height * design.size
+        )
+    wider, taller = ENLARGED_ROOM
+    room = (room[0] * wider, room[1] * (1 if design.under_title else taller))
+    block = fit(text, font, plain.em * design.size, *spacing, room, smallest=0.95)
+    if (reached := block.em / plain.em) < 0.9 * design.size:
+        note(f"{design.text!r} fills its room at {reached:.1f} times its size, and is no larger.")
+    return block
 
 
 def _depth(size: Size) -> float:
@@ -84,7 +99,7 @@ def _top(design: Design, size: Size, block_height: float) -> float:
 
 
 def _letter(
-    canvas: Image.Image, block: Block, lettering: Lettering, top: float, edge: float
+    canvas: Image.Image, block: Block, lettering: Lettering, top: float, design: Design
 ) -> None:
     """Shadow, glow and ink, drawn only in the band of rows that they reach."""
     first = max(0, round(top - 2.5 * block.em))
@@ -92,8 +107,10 @@ def _letter(
     top -= first
     ink = block.ink((canvas.width, rows), top)
     if lettering.rule:
-        _rule(ink, block, top)
+        # Under an enlarged title it stays as close, to keep clear of the slate.
+        _rule(ink, block, top + block.height + 0.36 * block.em / max(design.size, 1))
 
+    edge = 2.0 if design.role == "caption" else 0.8
     band = Image.new("RGBA", (canvas.width, rows))
     # A soft shadow lifts the letters off the picture, and a tight one holds their edges.
     _lay(band, BLACK, np.minimum(1.6 * _blur(ink, 0.35 * block.em), 0.45))
@@ -116,9 +133,9 @@ def _scrim(size: Size, block: Block) -> NDArray[np.float32]:
     return np.outer(SCRIM * np.exp(-(down**2)), np.exp(-(across**4))).astype(np.float32)
 
 
-def _rule(ink: NDArray[np.float32], block: Block, top: float) -> None:
+def _rule(ink: NDArray[np.float32], block: Block, at: float) -> None:
     from_centre = np.abs(np.arange(ink.shape[1]) - ink.shape[1] / 2)
-    row, thickness = round(top + block.height + 0.36 * block.em), max(1, round(block.em / 70))
+    row, thickness = round(at), max(1, round(block.em / 70))
     line = np.clip(1.6 * (1 - from_centre / max(block.width / 2, 1)), 0, 0.9)
     ink[row : row + thickness] = np.maximum(ink[row : row + thickness], line)
 

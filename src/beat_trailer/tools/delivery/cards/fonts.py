@@ -8,8 +8,15 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from beat_trailer.errors import InputError
+from beat_trailer.messages.cut import Card
 from beat_trailer.progress import note
-from beat_trailer.tools.delivery.cards.styles import OTHER_SCRIPTS, Face, Lettering, style_named
+from beat_trailer.tools.delivery.cards.styles import (
+    OTHER_SCRIPTS,
+    Face,
+    Lettering,
+    in_case,
+    style_named,
+)
 
 MAX_CHARACTERS = 300
 
@@ -22,6 +29,13 @@ def check_text(texts: Iterable[str], style: str, font: str | Path | None = None)
     for text in texts:
         for lettering in (chosen.title, chosen.tagline, chosen.slate):
             _first_with_glyphs(text, lettering, chosen.spare, font)
+
+
+def check_cards(cards: Iterable[Card], style: str, font: str | None = None) -> None:
+    """Raise InputError unless each card can be set in its own role and case."""
+    chosen = style_named(style)
+    for card in cards:
+        _first_with_glyphs(card.text, chosen.lettering(card.role, card.case), chosen.spare, font)
 
 
 def font_for(
@@ -44,7 +58,7 @@ def as_set(text: str, lettering: Lettering) -> str:
     """The text in the lettering's case, with single spaces and no empty lines."""
     lines = (" ".join(line.split()) for line in text.splitlines())
     tidy = "\n".join(filter(None, lines))
-    return unicodedata.normalize("NFC", tidy.upper() if lettering.capitals else tidy)
+    return unicodedata.normalize("NFC", in_case(tidy, lettering.case))
 
 
 def _first_with_glyphs(

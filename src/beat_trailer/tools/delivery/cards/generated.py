@@ -8,7 +8,7 @@ import xxhash
 from beat_trailer.messages.cut import Card, Cut
 from beat_trailer.progress import note
 from beat_trailer.store.files import replacing
-from beat_trailer.tools.delivery.cards.styles import style_named
+from beat_trailer.tools.delivery.cards.styles import in_case, style_named
 from beat_trailer.tools.media.probe import probe_film
 from beat_trailer.tools.models.qwen_image import MODEL, paint
 
@@ -39,14 +39,15 @@ def paint_titles(
     suits = style_named(cut.card_style).suits
 
     def painted(card: Card) -> Card:
-        prompt = PROMPT.format(text=" ".join(card.text.split()), suits=suits, look=look).strip()
+        text = in_case(" ".join(card.text.split()), card.case)
+        prompt = PROMPT.format(text=text, suits=suits, look=look).strip()
         name = xxhash.xxh32_hexdigest(repr((model, prompt, size, steps)).encode())
         path = folder.absolute() / f"{name}-painted.png"
         if not path.exists():
             image = paint(prompt, size, steps, model)
             folder.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as draft:
-                image.save(draft)
+            with replacing(path) as temporary:
+                image.save(temporary)
             note(f"{model} painted the title as {path}; check its spelling.")
         return card.model_copy(update={"image": str(path)})
 

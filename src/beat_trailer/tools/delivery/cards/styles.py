@@ -1,10 +1,11 @@
 """The typographic styles. Every font is under the SIL Open Font Licence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
 from beat_trailer.errors import InputError
+from beat_trailer.messages.cut import Case, Role
 
 Colour = tuple[int, int, int]
 
@@ -37,6 +38,8 @@ MONTSERRAT = _packaged("Montserrat")
 NOTO_SANS = _packaged("Noto Sans", "[wdth,wght]")
 NUNITO = _packaged("Nunito")
 OSWALD = _packaged("Oswald")
+ONLY_CAPITALS = (CINZEL,)
+"""Faces that set small letters as small capitals."""
 
 OTHER_SCRIPTS = (
     NOTO_SANS,
@@ -56,7 +59,7 @@ class Lettering:
     """The em, as a share of the side of a square with the frame's area."""
     tracking: float = 0.0
     """In ems, as is `leading`."""
-    capitals: bool = True
+    case: Case = "upper"
     leading: float = 1.35
     colour: Colour = WHITE
     foot_colour: Colour | None = None
@@ -75,6 +78,16 @@ class Style:
     fade_s: float
     spare: Face = MONTSERRAT
     """The nearest face in spirit, for alphabets that the others lack."""
+
+    def lettering(self, role: Role, case: Case = "style") -> Lettering:
+        """The role's lettering in this case. Small letters are set closer than capitals are."""
+        own: Lettering = getattr(self, role)
+        if case == "style":
+            return own
+        if case == "upper" or own.case != "upper":
+            return replace(own, case=case)
+        face = self.spare if own.face in ONLY_CAPITALS else own.face
+        return replace(own, case=case, face=face, tracking=own.tracking / 2)
 
 
 STYLES: dict[str, Style] = {
@@ -130,10 +143,10 @@ STYLES: dict[str, Style] = {
     "elegant": Style(
         "romance, period and literary films: a fine Garamond, with italic taglines",
         title=Lettering(
-            CORMORANT, 500, 0.15, 0.02, False, leading=1.0, colour=(250, 243, 230), rule=True
+            CORMORANT, 500, 0.15, 0.02, "typed", leading=1.0, colour=(250, 243, 230), rule=True
         ),
         tagline=Lettering(
-            CORMORANT_ITALIC, 600, 0.07, 0.01, False, leading=1.1, colour=(250, 243, 230)
+            CORMORANT_ITALIC, 600, 0.07, 0.01, "typed", leading=1.1, colour=(250, 243, 230)
         ),
         slate=Lettering(CORMORANT, 700, 0.031, 0.24, leading=1.5, colour=(236, 226, 208)),
         fade_s=0.5,
@@ -163,19 +176,23 @@ STYLES: dict[str, Style] = {
             1000,
             0.15,
             0.0,
-            False,
+            "typed",
             leading=1.05,
             colour=(255, 226, 92),
             foot_colour=(255, 164, 46),
         ),
-        tagline=Lettering(NUNITO, 800, 0.06, 0.01, False, leading=1.2),
+        tagline=Lettering(NUNITO, 800, 0.06, 0.01, "typed", leading=1.2),
         slate=Lettering(NUNITO, 800, 0.029, 0.16, leading=1.5),
         fade_s=0.15,
         spare=NUNITO,
     ),
 }
 
-CAPTION = Lettering(NOTO_SANS, 600, 0.036, capitals=False, leading=1.3)
+CAPTION = Lettering(NOTO_SANS, 600, 0.036, case="typed", leading=1.3)
+
+
+def in_case(text: str, case: Case) -> str:
+    return {"upper": text.upper(), "lower": text.lower()}.get(case, text)
 
 
 def style_named(name: str) -> Style:

@@ -67,7 +67,13 @@ class Block:
 
 
 def fit(
-    text: str, font: hb.Font, em: float, tracking: float, leading: float, room: tuple[float, float]
+    text: str,
+    font: hb.Font,
+    em: float,
+    tracking: float,
+    leading: float,
+    room: tuple[float, float],
+    smallest: float = SMALLEST_BEFORE_BREAK,
 ) -> Block:
     """The text in even lines, as near to `em` as fits a room of this width and height."""
     paragraphs = [_PIECE.findall(line) for line in text.split("\n")]
@@ -87,17 +93,14 @@ def fit(
             for pieces in paragraphs
             for line in _break(pieces, [width_of(piece) for piece in pieces], measure)
         ]
-        if (
-            blocks
-            and len(lines) > len(blocks[-1].lines)
-            and blocks[-1].em >= (SMALLEST_BEFORE_BREAK * em)
-        ):
+        if blocks and len(lines) > len(blocks[-1].lines) and blocks[-1].em >= smallest * em:
             return blocks[-1]
         shaped = [shape(line, font, tracking, is_right_to_left(text)) for line in lines]
         across = room[0] / max(1e-6, *(line.width for line in shaped))
         size = min(em, across, room[1] / (1 + (len(lines) - 1) * leading))
         blocks.append(Block(font, shaped, size, size * leading))
-    return max(blocks, key=lambda block: block.em)
+    # Of those that are equally large, the last has the most even lines.
+    return max(reversed(blocks), key=lambda block: block.em)
 
 
 def shape(text: str, font: hb.Font, tracking: float, right_to_left: bool = False) -> Shaped:

@@ -22,6 +22,7 @@ class _Event:
     end: int
     dissolve: int = 0
     """From the event before, starting at `at`."""
+    gain_db: float = 0.0
 
 
 def edl_text(timeline: Timeline) -> str:
@@ -41,7 +42,7 @@ def edl_text(timeline: Timeline) -> str:
             note(f'An EDL has four sound channels, so the track "{track.name}" is left out.')
     picture = _picture_events(timeline.tracks[0].items, timeline.frames)
     events = picture + [
-        _Event(CHANNELS[track.name], item.medium, item.source, item.at, item.end)
+        _Event(CHANNELS[track.name], item.medium, item.source, item.at, item.end, 0, item.gain_db)
         for track in timeline.tracks
         if track.name in CHANNELS
         for item in in_frames(track, timeline.rate)
@@ -61,6 +62,8 @@ def edl_text(timeline: Timeline) -> str:
             names = [("FROM", before.medium), ("TO", event.medium)]
         lines.append(row(number, event))
         lines += [f"* {side} CLIP NAME: {one_line(m.path.name)}" for side, m in names if m]
+        if event.gain_db:
+            lines.append(f"* AUDIO LEVEL AT {timecode(event.at)} IS {event.gain_db:+.2f} DB")
         lines += [
             f"* LOC: {timecode(at)} YELLOW {one_line(text)}"
             for at, text in locators

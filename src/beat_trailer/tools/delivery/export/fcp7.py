@@ -6,13 +6,15 @@ from itertools import count
 from xml.etree.ElementTree import Element
 
 from beat_trailer.messages.base import SAMPLE_RATE
-from beat_trailer.tools.delivery.cards.layout import Size
+from beat_trailer.tools.delivery.cards.design import Size
 from beat_trailer.tools.delivery.export.linked import Medium
 from beat_trailer.tools.delivery.export.markup import add, add_fields, document
 from beat_trailer.tools.delivery.export.timecode import timebase, timecode_of
 from beat_trailer.tools.delivery.export.timeline import Item, Timeline, Track, in_frames
 
 TRACK_NAME = "MZ.TrackName"
+LOUDEST = 3.98109
+"""The format's highest level, +12 dB, as a factor."""
 
 
 def fcp7_text(timeline: Timeline) -> str:
@@ -89,6 +91,8 @@ class _Writer:
                 clip = self._clip(element, item, item.at, item.end, source)
                 clip.set("premiereChannelType", "stereo" if channels == 2 else "mono")
                 add_fields(add(clip, "sourcetrack"), mediatype="audio", trackindex=channel + 1)
+                if item.gain_db:
+                    _level(clip, item.gain_db)
                 group.append(clip)
             add_fields(element, enabled=track.enabled, outputchannelindex=channel + 1)
         if channels == 2:
@@ -179,6 +183,25 @@ def _link(pair: list[Element], first_track: int, number: int) -> None:
                 clipindex=number,
                 groupindex=1,
             )
+
+
+def _level(clip: Element, gain_db: float) -> None:
+    effect = add_fields(
+        add(add(clip, "filter"), "effect"),
+        name="Audio Levels",
+        effectid="audiolevels",
+        effectcategory="audiolevels",
+        effecttype="audiolevels",
+        mediatype="audio",
+    )
+    add_fields(
+        add(effect, "parameter"),
+        parameterid="level",
+        name="Level",
+        valuemin=0,
+        valuemax=LOUDEST,
+        value=f"{min(10 ** (gain_db / 20), LOUDEST):.5f}",
+    )
 
 
 def _marker(parent: Element, name: str, frame: int) -> None:

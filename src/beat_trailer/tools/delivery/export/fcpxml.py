@@ -67,6 +67,8 @@ def fcpxml_text(timeline: Timeline) -> str:
                 duration=_time(item.length * frame),
                 enabled=int(track.enabled),
             )
+            if item.gain_db:
+                add(clip, "adjust-volume", amount=f"{item.gain_db:g}")
             _sound_only(clip, item.medium, assets[item.medium], _role(track))
     # Markers come last, as the format orders them after everything that is anchored.
     flashes = [(item.at, "Flash") for item in timeline.tracks[0].items if item.flash]

@@ -4,11 +4,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from beat_trailer.messages.base import Message
-from beat_trailer.store.cache import Cache
-from beat_trailer.store.files import identity
 from beat_trailer.tools.delivery.export.timecode import frame_of
+from beat_trailer.tools.media.probe import probe_film
+from beat_trailer.tools.media.source import opened
 
-VERSION = 1
 TMCD_BYTES = 4
 """A sample of a QuickTime timecode track is one frame number. Camera metadata is far larger."""
 
@@ -26,15 +25,7 @@ class Header(Message):
     """False for a timecode that is only a tag, as in Matroska or Sony's `rtmd` track."""
 
 
-def read_header(path: Path, cache: Cache) -> Header:
-    """Cached, so that an export need not import PyAV."""
-    return cache.message("header", (VERSION, identity(path)), Header, lambda: _read(path))
-
-
-def _read(path: Path) -> Header:
-    from beat_trailer.tools.media.probe import probe_film
-    from beat_trailer.tools.media.source import opened
-
+def read_header(path: Path) -> Header:
     with opened(path) as container:
         streams, format_name = container.streams, container.format.name
         tracks = tuple(

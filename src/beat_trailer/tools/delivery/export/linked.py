@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+import ffmpeg
+
 from beat_trailer.messages.base import SAMPLE_RATE, Rate
 from beat_trailer.messages.media import Sound
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import content_hash, identity, replacing
-from beat_trailer.tools.delivery.cards.layout import Size
+from beat_trailer.tools.delivery.cards.design import Size
 from beat_trailer.tools.delivery.export.headers import Header, SoundTrack, read_header
+from beat_trailer.tools.media.process import local, run
+from beat_trailer.tools.media.sound import read_sound, read_voice
 
 VERSION = 1
 HANDLE_S = 5
@@ -64,7 +68,7 @@ class Linker:
         as does sound whose polarity or clock the render mends.
         """
         path = Path(sound.path)
-        header = read_header(path, self.cache)
+        header = read_header(path)
         centre_only = role == "dialogue" and sound.centre is not None
         whole = len(header.sound_tracks) == 1 and sound.channels <= self.most_channels
         if centre_only or not whole or sound.inverted or sound.pieces:
@@ -96,8 +100,8 @@ class Linker:
         self.folder.mkdir(exist_ok=True)
         # One that is there already is the same, or has been retouched by the user.
         if not path.exists():
-            with replacing(path) as draft:
-                shutil.copyfile(cached, draft)
+            with replacing(path) as temporary:
+                shutil.copyfile(cached, temporary)
         return path
 
 
@@ -105,11 +109,6 @@ def _write_excerpt(
     sound: Sound, channels: int, first: int, samples: int, stamp: int, path: Path
 ) -> None:
     """One channel is the voice and two are the mix, each read as the render reads it."""
-    import ffmpeg
-
-    from beat_trailer.tools.media.process import local, run
-    from beat_trailer.tools.media.sound import read_sound, read_voice
-
     raw = path.with_suffix(".f32")
     (read_voice if channels == 1 else read_sound)(sound, first, samples).tofile(raw)
     source = ffmpeg.input(local(raw), format="f32le", ar=SAMPLE_RATE, ac=channels)

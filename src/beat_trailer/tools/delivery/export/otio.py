@@ -67,6 +67,10 @@ def _clip(item: Item, rate: Fraction) -> schema.Clip:
     )
     if item.speed != 1:
         clip.effects.append(schema.LinearTimeWarp("Slow motion", time_scalar=item.speed))
+    if item.gain_db:
+        # OTIO has no standard for a level, so it is shown to the editor.
+        level = schema.Marker(f"{item.gain_db:+g} dB", _range(first + item.source, 0, rate))
+        clip.markers.append(level)
     if item.flash:
         clip.markers.append(schema.Marker("Flash", _range(first + item.source, item.flash, rate)))
     return clip

@@ -4,17 +4,20 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
 from beat_trailer.messages.base import SAMPLE_RATE, Rate
-from beat_trailer.messages.cut import Act, Cut, FilmSound
+from beat_trailer.messages.cut import Act, Cue, Cut, FilmSound
 from beat_trailer.messages.media import Sound
 from beat_trailer.messages.music import MusicPart
 from beat_trailer.messages.render import DEFAULT_OPTIONS
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
-from beat_trailer.tools.delivery.cards.layout import Size, card_file, design_of, fades_of
+from beat_trailer.tools.delivery.cards.design import Size
+from beat_trailer.tools.delivery.cards.layout import card_file, design_of, fades_of
+from beat_trailer.tools.delivery.cards.styles import in_case
 from beat_trailer.tools.delivery.export.headers import read_header
 from beat_trailer.tools.delivery.export.linked import Linker, Medium
 from beat_trailer.tools.delivery.export.timecode import drops_frames
@@ -40,6 +43,8 @@ class Item:
     fade_out: int = 0
     flash: int = 0
     speed: float = 1.0
+    gain_db: float = 0.0
+    """What the user has added to a sound's level. The automatic balance is not in it."""
 
     @property
     def end(self) -> int:
@@ -77,7 +82,7 @@ def lay_out(
 
     Sound with over `most_channels` is mixed down, for a format that cannot hold it on one track.
     """
-    sources = open_sources(cut, cache)
+    sources = open_sources(cut)
     check_output(cut, output)
     film, rate = sources.film, cut.rate
     # The sequence has the film's own size, since some programs do not scale a clip to fit.
@@ -87,7 +92,7 @@ def lay_out(
     film_medium = Medium(
         Path(film.path),
         max(rate.frame(film.duration_s), last_frame) / rate.fraction,
-        read_header(Path(film.path), cache),
+        read_header(Path(film.path)),
         size,
     )
     linker = Linker(media_folder(output), cache, rate, film_medium, most_channels)
@@ -111,13 +116,16 @@ def lay_out(
         Track("Picture", "picture", sorted(clips, key=lambda item: item.at)),
         *_lanes("Titles", "picture", _cards(cut, card_size, linker)),
     ]
-    for role, name, sound, uses in (
-        ("dialogue", "Line", sources.voice, cut.lines),
-        ("effects", "Effect", film.sound, cut.effects),
-        ("music", "Music", sources.music, cut.music_parts),
+    for role, name, sound, uses, level_db in (
+        ("dialogue", "Line", sources.voice, cut.lines, cut.levels.dialogue_db),
+        ("effects", "Effect", film.sound, cut.effects, cut.levels.effects_db),
+        ("music", "Music", sources.music, cut.music_parts, cut.levels.music_db),
     ):
         if sound:
             items = _sounds(role, name, sound, uses, samples, linker)
+            items = [replace(item, gain_db=item.gain_db + level_db) for item in items]
+            if role == "music":
+                items = [piece for item in items for piece in _cut_at_cues(item, cut.cues)]
             tracks += _lanes(role.title(), "sound", items)
     if ducked_music:
         item = Item("Ducked music", linker.wav(ducked_music, "music", samples, 2), 0, 0, samples)
@@ -155,7 +163,7 @@ def _cards(cut: Cut, size: Size, linker: Linker) -> list[Item]:
         image = card_file(design_of(card, cut), size, linker.cache)
         medium = linker.card(image, card.role, size, cut.frames)
         fade_in, fade_out = fades_of(card, cut)
-        name = card.text or card.role
+        name = in_case(card.text, card.case) or card.role
         items.append(Item(name, medium, card.at_frame, 0, card.frames, 0, fade_in, fade_out))
     return items
 
@@ -176,8 +184,21 @@ def _sounds(
         medium, source = linker.sound(sound, role, use.source_sample, length)
         if (length := min(length, math.floor(medium.length_s * SAMPLE_RATE) - source)) > 0:
             label = getattr(use, "text", "") or f"{name} {number}"
-            items.append(Item(label, medium, use.at_sample, source, length))
+            gain_db = getattr(use, "gain_db", 0.0)
+            items.append(Item(label, medium, use.at_sample, source, length, gain_db=gain_db))
     return items
+
+
+def _cut_at_cues(music: Item, cues: list[Cue]) -> Iterator[Item]:
+    """A piece for each stretch between the cues' edges, at its level, and none in a stop."""
+    edges = {edge for cue in cues for edge in (cue.at_sample, cue.at_sample + cue.samples)}
+    inside = sorted(edge for edge in edges if music.at < edge < music.end)
+    for at, end in pairwise([music.at, *inside, music.end]):
+        over = [cue for cue in cues if cue.at_sample <= at < cue.at_sample + cue.samples]
+        if all(cue.kind == "level" for cue in over):
+            gain_db = music.gain_db + sum(cue.gain_db for cue in over)
+            source = music.source + at - music.at
+            yield replace(music, at=at, source=source, length=end - at, gain_db=gain_db)
 
 
 def _lanes(name: str, kind: Literal["picture", "sound"], items: list[Item]) -> list[Track]:

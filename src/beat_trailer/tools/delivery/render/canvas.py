@@ -2,7 +2,7 @@
 
 from beat_trailer.messages.media import Box, Film
 from beat_trailer.messages.render import RenderOptions
-from beat_trailer.tools.delivery.cards.layout import Size
+from beat_trailer.tools.delivery.cards.design import Size
 
 MAX_WIDTH = 1920
 DRAFT_SIDE = 640

@@ -1,18 +1,22 @@
 """Balancing music, lines and effects against one another."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Cut, FilmSound
+from beat_trailer.tools.delivery.render.cues import cue_gain
+from beat_trailer.tools.delivery.render.limiter import limited_gain
 from beat_trailer.tools.delivery.render.meter import (
     STEP,
     Curve,
+    decibels,
     gain_by_sample,
     integrated,
     lufs,
+    peak_curve,
     power_curve,
     step_count,
 )
@@ -24,15 +28,33 @@ LINE_OVER_MUSIC_LU = 9.0
 LINE_LEVELS_LU = (-4.0, -1.0)
 """Lines stay in this range about the whole music's loudness, however quiet their own passage."""
 EFFECT_UNDER_MUSIC_LU = 4.0
+QUIETEST_EFFECT_LU = -16.0
+"""About the whole music's loudness, so that an effect in a hush is still heard."""
 MAX_LINE_GAIN_DB, MAX_EFFECT_GAIN_DB = 40.0, 24.0
+LEAST_CREST_DB = 9.0
+"""How near to its loudness a raised line's or effect's peaks may be brought."""
 DUCK_MS, RECOVER_MS = 250, 450
 HOLD_MS = 1000
 """The music stays down through a pause shorter than this, in which it would only pump."""
 LINE_FADES = (round(0.02 * SAMPLE_RATE), round(0.06 * SAMPLE_RATE))
 RUMBLE_HZ = 80
 
-Heard = tuple[int, Samples]
-"""Stereo sound, and the sample of the trailer at which it starts."""
+Kind = TypeVar("Kind", bound=FilmSound)
+
+
+class Layer(NamedTuple):
+    """A line or an effect as stereo sound, with what the user adds to its automatic level."""
+
+    at_sample: int
+    sound: Samples
+    gain_db: float = 0.0
+    """Against the music."""
+    duck_db: float = 0.0
+    """Added to the music under a line."""
+
+    @property
+    def steps(self) -> slice:
+        return slice(self.at_sample // STEP, step_count(self.at_sample + len(self.sound)))
 
 
 class Stems(NamedTuple):
@@ -46,7 +68,11 @@ class Stems(NamedTuple):
 
 
 def mix_stems(cut: Cut, sources: Sources) -> Stems:
-    samples = cut.rate.sample(cut.frames)
+    """The stems before mastering: the automatic balance, and then the cut's levels and cues.
+
+    Mastering sets the level of the whole, so the music's own is taken off the other two instead.
+    """
+    samples, levels = cut.rate.sample(cut.frames), cut.levels
     # Read from the start, because a seek in compressed sound may land milliseconds off.
     track = read_sound(sources.music, 0, max(p.source_sample + p.samples for p in cut.music_parts))
     music = play_parts(track, cut.music_parts, samples, cut.title_sample)
@@ -54,12 +80,16 @@ def mix_stems(cut: Cut, sources: Sources) -> Stems:
     for line in _audible(cut.lines, samples):
         assert sources.voice
         voice = _without_rumble(read_voice(sources.voice, line.source_sample, line.samples))
-        lines.append((line.at_sample, np.stack([voice, voice], 1)))
+        gain_db = line.gain_db + levels.dialogue_db - levels.music_db
+        duck_db = line.duck_db + levels.duck_db
+        lines.append(Layer(line.at_sample, np.stack([voice, voice], 1), gain_db, duck_db))
     for effect in _audible(cut.effects, samples):
         assert sources.film.sound
         sound = read_sound(sources.film.sound, effect.source_sample, effect.samples)
-        effects.append((effect.at_sample, sound))
-    return balance(music, lines, effects)
+        gain_db = effect.gain_db + levels.effects_db - levels.music_db
+        effects.append(Layer(effect.at_sample, sound, gain_db))
+    stems = balance(music, lines, effects)
+    return stems._replace(music=stems.music * cue_gain(cut))
 
 
 def lines_over_music(cut: Cut, stems: Stems) -> list[float]:
@@ -73,27 +103,32 @@ def lines_over_music(cut: Cut, stems: Stems) -> list[float]:
     ]
 
 
-def balance(music: Samples, lines: list[Heard], effects: list[Heard]) -> Stems:
-    """Level each line and duck the music under it, then tuck the effects under the music."""
+def balance(music: Samples, lines: list[Layer], effects: list[Layer]) -> Stems:
+    """Level each line and duck the music under it, then tuck the effects under the music.
+
+    No automatic level depends on a layer's own gains, so each is heard as exactly that change.
+    """
     power = power_curve(music)
-    quietest, loudest = (max(integrated(power), -45) + offset for offset in LINE_LEVELS_LU)
+    whole = max(integrated(power), -45)
+    quietest, loudest = (whole + offset for offset in LINE_LEVELS_LU)
+    lines = sorted(lines, key=lambda line: line.at_sample)
     dialogue, ducks = np.zeros_like(music), []
-    for at, sound in sorted(lines, key=lambda line: line[0]):
-        steps = _steps(at, sound)
-        behind, own = lufs(power[steps]), integrated(power_curve(sound))
+    for line in lines:
+        behind, own = lufs(power[line.steps]), integrated(power_curve(line.sound))
         gain_db = min(
             np.clip(behind + LINE_OVER_MUSIC_LU, quietest, loudest) - own, MAX_LINE_GAIN_DB
         )
-        _add(dialogue, at, sound, gain_db, LINE_FADES)
+        _add(dialogue, line, gain_db, LINE_FADES)
         level = max(own + gain_db, quietest)
-        ducks.append((steps, min(level - LINE_OVER_MUSIC_LU - behind, 0.0)))
+        ducks.append((line.steps, min(level - LINE_OVER_MUSIC_LU - behind, 0.0)))
     duck_db = _duck_curve(ducks, len(power))
 
     accents, ducked = np.zeros_like(music), power * 10 ** (duck_db / 10)
-    for at, sound in effects:
-        level = lufs(ducked[_steps(at, sound)]) - EFFECT_UNDER_MUSIC_LU
-        gain_db = min(level - integrated(power_curve(sound)), MAX_EFFECT_GAIN_DB)
-        _add(accents, at, sound, gain_db, (LINE_FADES[0] // 4, len(sound) // 3))
+    for effect in effects:
+        level = max(lufs(ducked[effect.steps]) - EFFECT_UNDER_MUSIC_LU, whole + QUIETEST_EFFECT_LU)
+        gain_db = min(level - integrated(power_curve(effect.sound)), MAX_EFFECT_GAIN_DB)
+        _add(accents, effect, gain_db, (LINE_FADES[0] // 4, len(effect.sound) // 3))
+    duck_db += _duck_curve([(line.steps, line.duck_db) for line in lines], len(power))
     return Stems(music * gain_by_sample(duck_db, len(music)), dialogue, accents)
 
 
@@ -114,17 +149,24 @@ def _duck_curve(ducks: list[tuple[slice, float]], count: int) -> Curve:
     return np.asarray(np.interp(whole + np.sin(part * np.pi / 2) ** 2, numbers, depths))
 
 
-def _add(stem: Samples, at: int, sound: Samples, gain_db: float, fades: tuple[int, int]) -> None:
-    levelled = sound * np.float32(10 ** (gain_db / 20))
+def _add(stem: Samples, layer: Layer, automatic_db: float, fades: tuple[int, int]) -> None:
+    levelled = layer.sound * np.float32(10 ** (automatic_db / 20))
     fade(levelled, *fades)
-    stem[at : at + len(sound)] += levelled
+    stem[layer.at_sample :][: len(levelled)] += _raised(levelled, layer.gain_db)
 
 
-def _steps(at: int, sound: Samples) -> slice:
-    return slice(at // STEP, step_count(at + len(sound)))
+def _raised(sound: Samples, gain_db: float) -> Samples:
+    """That much louder. Its peaks rise as little as they may, since mastering would otherwise
+    limit the whole mix for them, and so take back much of the change."""
+    if gain_db > 0:
+        power, peaks = power_curve(sound), peak_curve(sound)
+        loudness = integrated(power)
+        ceiling_db = max(decibels(peaks.max()) - gain_db, loudness + LEAST_CREST_DB)
+        sound = sound * gain_by_sample(limited_gain(power, peaks, loudness, ceiling_db), len(sound))
+    return sound * np.float32(10 ** (gain_db / 20))
 
 
-def _audible(sounds: Sequence[FilmSound], samples: int) -> list[FilmSound]:
+def _audible(sounds: Sequence[Kind], samples: int) -> list[Kind]:
     return [
         sound.model_copy(update={"samples": min(sound.samples, samples - sound.at_sample)})
         for sound in sounds

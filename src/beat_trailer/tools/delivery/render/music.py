@@ -16,7 +16,7 @@ LONGEST_REVERB = 6 * SAMPLE_RATE
 
 
 def play_parts(track: Samples, parts: list[MusicPart], samples: int, hit: int | None) -> Samples:
-    """`samples` of music that end in silence. `hit` is the sample on which the title lands."""
+    """`samples` of music that end in silence. `hit` is the sample of the last hit."""
     parts = sorted(parts, key=lambda part: part.at_sample)
     music = _spliced(track, parts, samples)
     last = parts[-1]

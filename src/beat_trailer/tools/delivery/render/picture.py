@@ -12,7 +12,7 @@ from beat_trailer.messages.media import Film
 from beat_trailer.messages.render import RenderOptions
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import identity
-from beat_trailer.tools.delivery.cards.layout import Size
+from beat_trailer.tools.delivery.cards.design import Size
 from beat_trailer.tools.delivery.render import reframe
 from beat_trailer.tools.delivery.render.sources import past_the_end
 from beat_trailer.tools.delivery.render.stretches import Overlay, Stretch, Take

@@ -9,7 +9,7 @@ from beat_trailer.messages.cut import Clip
 from beat_trailer.messages.media import Box, Film
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import identity
-from beat_trailer.tools.delivery.cards.layout import Size
+from beat_trailer.tools.delivery.cards.design import Size
 from beat_trailer.tools.delivery.render.canvas import even
 from beat_trailer.tools.delivery.render.stretches import Take
 from beat_trailer.tools.delivery.render.subject import best_pan, interest

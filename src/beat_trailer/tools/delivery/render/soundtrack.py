@@ -1,4 +1,4 @@
-"""A cut's finished sound, made once. Finding it again needs neither numpy nor FFmpeg."""
+"""A cut's finished sound, made once."""
 
 from pathlib import Path
 
@@ -6,10 +6,13 @@ from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.render import Loudness, LoudnessPreset
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import identity
+from beat_trailer.tools.delivery.render.master import encode_mix
 from beat_trailer.tools.delivery.render.sources import Sources, open_sources
 
-VERSION = 3
+VERSION = 5
 MUSIC = "music.wav"
+UNHEARD = {"id", "locked", "reason", "text"}
+"""The fields of a line, an effect or a cue that make no difference to the sound."""
 
 
 def encoded_mix(
@@ -19,8 +22,6 @@ def encoded_mix(
     name = "mix.wav" if lossless else "mix.m4a"
 
     def build(folder: Path) -> None:
-        from beat_trailer.tools.delivery.render.master import encode_mix
-
         heard = encode_mix(cut, sources, preset, folder / name, folder / MUSIC)
         (folder / "loudness.json").write_text(heard.model_dump_json())
 
@@ -31,8 +32,8 @@ def encoded_mix(
         name,
         preset,
         [sound and (sound, identity(sound.path)) for sound in files],
-        (cut.rate.sample(cut.frames), cut.title_sample, cut.music_parts, cut.effects),
-        [(line.at_sample, line.source_sample, line.samples) for line in cut.lines],
+        (cut.rate, cut.frames, cut.title_sample, cut.music_parts, cut.levels),
+        [each.model_dump(exclude=UNHEARD) for each in (*cut.lines, *cut.effects, *cut.cues)],
     )
     folder = cache.entry("mix", key, build)
     return folder / name, Loudness.model_validate_json((folder / "loudness.json").read_text())
@@ -40,4 +41,4 @@ def encoded_mix(
 
 def ducked_music(cut: Cut, preset: LoudnessPreset, cache: Cache) -> Path:
     """The music as the mix plays it, which a render has already left in the cache."""
-    return encoded_mix(cut, open_sources(cut, cache), preset, cache)[0].with_name(MUSIC)
+    return encoded_mix(cut, open_sources(cut), preset, cache)[0].with_name(MUSIC)

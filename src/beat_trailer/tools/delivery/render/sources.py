@@ -6,12 +6,8 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.base import SAMPLE_RATE, Message
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.media import Film, Sound
-from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import first_fault
-from beat_trailer.store.files import identity
-
-VERSION = 3
-"""Raise it when the probe would describe a file differently."""
+from beat_trailer.tools.media.probe import probe_film, probe_sound
 
 
 class Sources(Message):
@@ -21,11 +17,11 @@ class Sources(Message):
     """Where lines come from: the dialogue stem, or else the film's sound."""
 
 
-def open_sources(cut: Cut, cache: Cache) -> Sources:
+def open_sources(cut: Cut) -> Sources:
     if fault := first_fault(cut):
         raise InputError(f"In the cut, {fault}.")
-    sources = _probed(cut, cache)
-    film, music, voice = sources.film, sources.music, sources.voice
+    film, music = probe_film(cut.film, cut.audio_track), probe_sound(cut.music)
+    voice = probe_sound(cut.dialogue_stem) if cut.dialogue_stem else film.sound
     if film.rate.fraction != cut.rate.fraction:
         raise InputError(
             f"{cut.film} runs at {film.rate.fps:g} frames a second, "
@@ -55,22 +51,7 @@ def open_sources(cut: Cut, cache: Cache) -> Sources:
                 raise InputError(f"{name} {number} cannot be heard: {cut.film} has no sound.")
             if sound.duration_s and start / SAMPLE_RATE > sound.duration_s + 1:
                 raise past_the_end(f"{name} {number}", sound.path)
-    return sources
-
-
-def _probed(cut: Cut, cache: Cache) -> Sources:
-    """Kept, because importing PyAV takes longer than all the rest of an export."""
-
-    def probe() -> Sources:
-        from beat_trailer.tools.media.probe import probe_film, probe_sound
-
-        film, music = probe_film(cut.film, cut.audio_track), probe_sound(cut.music)
-        voice = probe_sound(cut.dialogue_stem) if cut.dialogue_stem else film.sound
-        return Sources(film=film, music=music, voice=voice)
-
-    paths = [Path(path).absolute() for path in (cut.film, cut.music, cut.dialogue_stem) if path]
-    states = [identity(path) for path in paths if path.is_file()]
-    return cache.message("sources", (VERSION, paths, states, cut.audio_track), Sources, probe)
+    return Sources(film=film, music=music, voice=voice)
 
 
 def past_the_end(what: str, path: str) -> InputError:

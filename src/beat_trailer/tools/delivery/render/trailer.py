@@ -20,7 +20,8 @@ from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
 from beat_trailer.store.files import replacing, scratch_folder
 from beat_trailer.tools.delivery.cards.captions import cues_of
-from beat_trailer.tools.delivery.cards.layout import Design, Size, card_file, design_of, fades_of
+from beat_trailer.tools.delivery.cards.design import Design, Size
+from beat_trailer.tools.delivery.cards.layout import card_file, design_of, fades_of
 from beat_trailer.tools.delivery.render.canvas import frame_size
 from beat_trailer.tools.delivery.render.picture import Painter
 from beat_trailer.tools.delivery.render.soundtrack import encoded_mix
@@ -37,7 +38,7 @@ def render_trailer(
     cut: Cut, output: Path, cache: Cache, options: RenderOptions = DEFAULT_OPTIONS
 ) -> Loudness:
     """Write the trailer, and return what its encoded sound measures."""
-    sources = open_sources(cut, cache)
+    sources = open_sources(cut)
     check_output(cut, output)
     size, prores = frame_size(sources.film, cut.picture, options), options.codec == "prores"
     with stage("Rendering") as report, scratch_folder() as scratch:
@@ -93,11 +94,11 @@ def _join(playlist: Path, sound: Path, output: Path, rate: Rate, options: Render
     delay = 0 if prores or options.draft else 2
     tick = f"{rate.den}/({rate.num}*TB)"
     picture = ffmpeg.input(local(playlist), format="concat", safe=0, auto_convert=0)
-    with replacing(output) as draft:
+    with replacing(output) as temporary:
         graph = ffmpeg.output(
             picture.video,
             ffmpeg.input(local(sound)).audio,
-            local(draft),
+            local(temporary),
             format="mov" if prores else "mp4",
             codec="copy",
             movflags="+faststart+write_colr",

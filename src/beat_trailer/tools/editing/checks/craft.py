@@ -8,23 +8,22 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.base import SAMPLE_RATE
-from beat_trailer.messages.cut import Cut, FilmSound, Placed
-from beat_trailer.messages.plan import Plan
+from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.render import MAX_TRUE_PEAK_DB, TARGET_LUFS, Loudness, LoudnessPreset
 from beat_trailer.tools.editing.checks import Fault, Verdict
+from beat_trailer.tools.editing.grid import shortest_clip
+from beat_trailer.tools.editing.guard import hidden, permitted_frames
+from beat_trailer.tools.editing.length import reading_s
+from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.music.endings import TAIL_S
-from beat_trailer.tools.editing.planning.grid import shortest_clip
-from beat_trailer.tools.editing.planning.guard import speech_frames, usable_frames
-from beat_trailer.tools.editing.planning.material import Material
-from beat_trailer.tools.editing.planning.word_slots import reading_s
 
 CLEAR_SPEECH_LU = 8.0
 PAUSE_DB = 4.0
 SPLICE_SAMPLES = SAMPLE_RATE // 200
 
 
-def check_timing(material: Material, plan: Plan, cut: Cut) -> Iterator[Verdict]:
-    facts, frame_s = material.music.facts, cut.rate.seconds(1)
+def check_timing(material: Material, cut: Cut) -> Iterator[Verdict]:
+    facts, frame_s = material.facts.music.facts, cut.rate.seconds(1)
     edges = sorted(
         {edge for clip in cut.clips for edge in (clip.at_frame, clip.end_frame)} - {0, cut.frames}
     )
@@ -56,11 +55,11 @@ def check_timing(material: Material, plan: Plan, cut: Cut) -> Iterator[Verdict]:
     ]
     yield Verdict("splices keep the beat", f"{len(cut.music_parts) - 1} splices", faults)
 
-    usable = usable_frames(material, [each for each in plan.exclusions if not each.by_critic])
+    permitted = permitted_frames(material, cut.rules)
     faults = [
         Fault(clip.at_frame, "stray or excluded frames", index)
         for index, clip in enumerate(cut.clips)
-        if clip.frames < shortest_clip(cut.rate) or not usable[clip.source_frames].all()
+        if clip.frames < shortest_clip(cut.rate) or not permitted[clip.source_frames].all()
     ]
     shortest_s = cut.rate.seconds(min(clip.frames for clip in cut.clips))
     yield Verdict(
@@ -87,7 +86,7 @@ def check_timing(material: Material, plan: Plan, cut: Cut) -> Iterator[Verdict]:
     ]
     yield Verdict("restrained effects", f"{len(flashes)} flashes", faults)
 
-    title = cut.acts[-1].at_frame
+    title = cut.hit_frame
     held_s = cut.rate.seconds(cut.frames - title)
     faults = [Fault(title, "the ending is too short or long")] * (
         not TAIL_S[0] - frame_s <= held_s <= TAIL_S[1] + frame_s
@@ -95,24 +94,25 @@ def check_timing(material: Material, plan: Plan, cut: Cut) -> Iterator[Verdict]:
     yield Verdict("the title rides the last hit", f"{held_s:.1f} s of decay", faults)
 
 
-def check_words(material: Material, plan: Plan, cut: Cut) -> Iterator[Verdict]:
-    heard = [_placed(cut, line) for line in cut.lines]
+def check_words(material: Material, cut: Cut) -> Iterator[Verdict]:
+    heard = [line.placed(cut.rate) for line in cut.lines]
     faults = [
         Fault(b.at_frame, "two lines overlap")
         for a, b in pairwise(heard)
         if b.at_frame < a.end_frame
     ]
+    hides = material.facts.flags(hidden(material, cut.rules))
     faults += [
-        Fault(placed.at_frame, "the line comes from the spoiler zone")
+        Fault(placed.at_frame, "the line comes from the spoiler zone, or is kept out")
         for line, placed in zip(cut.lines, heard, strict=True)
-        if (line.source_sample + line.samples) / SAMPLE_RATE > plan.story_end_s
+        if hides[material.facts.frames(line.source)].any()
     ]
     yield Verdict("lines are apart and safe", f"{len(heard)} lines", faults)
 
     if not cut.dialogue_stem:
         sources = (cut.rate.frame(line.source_sample / SAMPLE_RATE) for line in cut.lines)
         levels = (
-            material.survey.loudness_db[at:][: placed.frames]
+            material.facts.survey.loudness_db[at:][: placed.frames]
             for at, placed in zip(sources, heard, strict=True)
         )
         faults = [
@@ -124,10 +124,10 @@ def check_words(material: Material, plan: Plan, cut: Cut) -> Iterator[Verdict]:
             "lines are whole", f"{len(heard) - len(faults)} begin and end in pauses", faults
         )
 
-    muted = speech_frames(material)
+    muted = material.facts.speech.copy()
     for line, placed in zip(cut.lines, heard, strict=True):
         source = cut.rate.frame(line.source_sample / SAMPLE_RATE)
-        if any(clip.source_frame - clip.at_frame == source - placed.at_frame for clip in cut.clips):
+        if any(cut.in_sync(clip, line) for clip in cut.clips):
             muted[source : source + placed.frames] = False
     talking_s = [cut.rate.seconds(muted[clip.source_frames].sum()) for clip in cut.clips]
     faults = [
@@ -160,7 +160,7 @@ def check_sound(cut: Cut, loudness: Loudness, preset: LoudnessPreset) -> Iterato
 
     if leads := loudness.lines_over_music_lu:
         faults = [
-            Fault(_placed(cut, line).at_frame, "the music covers the line")
+            Fault(line.placed(cut.rate).at_frame, "the music covers the line")
             for line, lead in zip(cut.lines, leads, strict=True)
             if lead < CLEAR_SPEECH_LU
         ]
@@ -179,10 +179,3 @@ def _distance_s(cut: Cut, frames: list[int], marks_s: list[float]) -> Floats:
     )
     samples = np.array([cut.rate.sample(frame) for frame in frames])
     return np.abs(samples[:, None] - played).min(axis=1, initial=np.inf) / SAMPLE_RATE
-
-
-def _placed(cut: Cut, sound: FilmSound) -> Placed:
-    at, end = (
-        cut.rate.frame(s / SAMPLE_RATE) for s in (sound.at_sample, sound.at_sample + sound.samples)
-    )
-    return Placed(at_frame=at, frames=end - at)

@@ -11,8 +11,9 @@ from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.cut import Clip, Cut
 from beat_trailer.messages.render import RenderOptions
 from beat_trailer.store.vectors import Vectors, cached_vectors
+from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.survey import tiny
-from beat_trailer.tools.editing.planning.material import Material
+from beat_trailer.tools.analysis.survey.survey import Survey
 from beat_trailer.tools.media.picture import film_frames, only_frames, to_rgb
 from beat_trailer.tools.media.probe import probe_render
 from beat_trailer.tools.media.process import run
@@ -35,7 +36,9 @@ class Seen:
     under_card: list[bool]
 
 
-def watch_clips(material: Material, cut: Cut, video: Path, options: RenderOptions) -> Seen:
+def watch_clips(
+    survey: Survey, embeddings: Embeddings, cut: Cut, video: Path, options: RenderOptions
+) -> Seen:
     render = probe_render(video)
     cores = [_core(cut, index) for index in range(len(cut.clips))]
     covering = [
@@ -47,7 +50,7 @@ def watch_clips(material: Material, cut: Cut, video: Path, options: RenderOption
         for core in cores
     ]
     keys = [
-        f"{VERSION}:{material.survey.key}:{clip.source_frame + core.start - clip.at_frame}:"
+        f"{VERSION}:{survey.key}:{clip.source_frame + core.start - clip.at_frame}:"
         f"{len(core)}:{clip.speed}:{options.draft}:{options.shape}:{cards}"
         for clip, core, cards in zip(cut.clips, cores, covering, strict=True)
     ]
@@ -74,8 +77,8 @@ def watch_clips(material: Material, cut: Cut, video: Path, options: RenderOption
         )
         return list(map(Image.fromarray, np.frombuffer(raw, np.uint8).reshape(-1, SIDE, SIDE, 3)))
 
-    measures = cached_vectors(material.embeddings.cache, [f"clip:{key}" for key in keys], measure)
-    features = material.embeddings.pictures(keys, images)
+    measures = cached_vectors(embeddings.cache, [f"clip:{key}" for key in keys], measure)
+    features = embeddings.pictures(keys, images)
     contrast, most_motion, jump = measures.T
     lead_in = [core.start - clip.at_frame for clip, core in zip(cut.clips, cores, strict=True)]
     return Seen(

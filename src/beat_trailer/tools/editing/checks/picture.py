@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from beat_trailer.messages.cut import Cut
-from beat_trailer.messages.plan import Plan
-from beat_trailer.tools.analysis.pictures.qualities import CLEARLY_SEEN, has_text, subject_lead
+from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
+from beat_trailer.tools.analysis.pictures.qualities import has_text
 from beat_trailer.tools.analysis.pictures.samples import blank_contrast
 from beat_trailer.tools.editing.checks import Fault, Verdict
 from beat_trailer.tools.editing.checks.frames import Seen
-from beat_trailer.tools.editing.planning.guard import guards_text
-from beat_trailer.tools.editing.planning.material import Material
+from beat_trailer.tools.editing.guard import burnt_in_text
+from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.sightings import ruled_out
 
 FROZEN_MOTION = 0.03
 SLIDE_SHOW_MOTION = 0.1
@@ -20,7 +21,7 @@ DUPLICATE = 0.96
 
 
 def check_picture(
-    material: Material, plan: Plan, cut: Cut, seen: Seen, kept: list[bool]
+    material: Material, embeddings: Embeddings, cut: Cut, seen: Seen, kept: list[bool]
 ) -> Iterator[Verdict]:
     """`kept` marks the clips that the user has seen and left alone."""
 
@@ -28,15 +29,15 @@ def check_picture(
         faults = [Fault(cut.clips[n].at_frame, text, n) for n, flag in enumerate(flags) if flag]
         return Verdict(rule, f"{len(faults)} of {len(cut.clips)} clips", faults)
 
-    embeddings, clean = material.embeddings, ~np.array(seen.under_card)
-    moving = np.median(material.survey.motion) > SLIDE_SHOW_MOTION
-    blank = seen.contrast < 0.8 * blank_contrast(material.survey)
+    survey, clean = material.facts.survey, ~np.array(seen.under_card)
+    moving = np.median(survey.motion) > SLIDE_SHOW_MOTION
+    blank = seen.contrast < 0.8 * blank_contrast(survey)
     yield verdict("no blank clip", "the picture is blank", blank)
     yield verdict(
         "no frozen clip", "the picture is frozen", moving & (seen.most_motion < FROZEN_MOTION)
     )
     yield verdict("no hidden cut", "a cut is hidden in the clip", seen.hidden_cut)
-    if guards_text(material, cut.rate.frame(plan.story_end_s)):
+    if burnt_in_text(material, cut.rules) is not None:
         text = clean & has_text(embeddings, seen.features)
         yield verdict("no burnt-in text", "burnt-in text or a logo", text)
 
@@ -44,6 +45,8 @@ def check_picture(
     rank = np.arange(len(kept)) - len(kept) * np.array(kept)
     repeats = (seen.features @ seen.features.T * (rank[:, None] > rank)).max(axis=1) > DUPLICATE
     yield verdict("no near-duplicate", "it looks like another clip", repeats)
-    for phrase in (each.phrase for each in plan.subjects if each.stance == "none"):
-        shown = subject_lead(embeddings, seen.features, phrase) > CLEARLY_SEEN
-        yield verdict(f"no {phrase}", f"shows {phrase}", shown)._replace(forbids=True)
+    for subject, shown, _ in ruled_out(material, cut):
+        flags = (clip in shown for clip in cut.clips)
+        yield verdict(f"no {subject.phrase}", f"shows {subject.phrase}", flags)._replace(
+            forbids=True
+        )

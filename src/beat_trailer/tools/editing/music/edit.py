@@ -7,10 +7,10 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.base import SAMPLE_RATE, Span, clock
 from beat_trailer.messages.music import Beat, MusicEdit, MusicPart
 from beat_trailer.tools.analysis.music.analysis import MusicAnalysis
+from beat_trailer.tools.editing.length import SHORTEST_S
 from beat_trailer.tools.editing.music.endings import TAIL_S, find_endings
 from beat_trailer.tools.editing.music.openings import EARLY_S
 from beat_trailer.tools.editing.music.route import find_route
-from beat_trailer.tools.editing.planning.length import SHORTEST_S
 
 FULL_CONTRAST_DB = 8
 """Bars this far apart in level get the lowest and the highest energy."""
@@ -49,7 +49,7 @@ def edit_music(music: MusicAnalysis, length_s: float, within: Span | None = None
         )
         for entry, end in zip(entries, ends, strict=True)
     ]
-    beats = _beats(music, played[:-1], at[:-1] / SAMPLE_RATE)
+    beats = played_beats(music, played[:-1], at[:-1] / SAMPLE_RATE)
     return MusicEdit(parts=parts, beats=beats, last_hit_s=at[-1] / SAMPLE_RATE)
 
 
@@ -85,7 +85,8 @@ def _heard(music: MusicAnalysis, span: Span) -> Span:
     return Span(start_s=start_s, end_s=max(min(span.end_s, music.audible.end_s), start_s))
 
 
-def _beats(music: MusicAnalysis, played: Ints, at_s: Floats) -> list[Beat]:
+def played_beats(music: MusicAnalysis, played: Ints, at_s: Floats) -> list[Beat]:
+    """The track's beats with these indices, as a trailer plays them at these times."""
     source_bars = np.searchsorted(music.downbeats, played, "right") - 1
     in_bar = played - music.downbeats[source_bars]
     new_bar = np.r_[True, in_bar[1:] == 0]

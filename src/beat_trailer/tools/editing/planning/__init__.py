@@ -1,1 +1,1 @@
-"""From the analysis and the controls to a plan, and the takes that may fill it."""
+"""Filling a cut's gaps: the takes that could, what each is worth, and where words go."""

@@ -1,4 +1,4 @@
-"""From the search's segments to choices that say why they were made."""
+"""From the search's segments to clips, with the scores that say why they were chosen."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.aligner.bar_dp import Problem, Segment
-from beat_trailer.messages.plan import Choice, Plan, RunnerUp
+from beat_trailer.messages.cut import Clip, RunnerUp, Score
 from beat_trailer.tools.analysis.pictures.samples import Samples
-from beat_trailer.tools.editing.planning.material import Material
+from beat_trailer.tools.editing.material import Facts
+from beat_trailer.tools.editing.planning.plan import Plan
 from beat_trailer.tools.editing.planning.takes import Takes
 from beat_trailer.tools.editing.planning.windows import Windows
 
@@ -19,7 +20,7 @@ RUNNERS_UP = 3
 class Explainer:
     """Turns a segment into film frames, with the terms of its score and its runners-up."""
 
-    material: Material
+    facts: Facts
     plan: Plan
     samples: Samples
     takes: Takes
@@ -28,9 +29,9 @@ class Explainer:
     segments: list[Segment]
 
     def __post_init__(self) -> None:
-        self.windows = Windows(self.material)
+        self.windows = Windows(self.facts)
 
-    def choice(self, segment: Segment) -> Choice:
+    def clip(self, segment: Segment) -> tuple[Clip, Score]:
         problem, steps = self.problem, slice(segment.start, segment.end)
         frames = int(problem.edges[segment.end] - problem.edges[segment.start])
         others = [
@@ -41,29 +42,32 @@ class Explainer:
         scores = np.where(
             free & (problem.capacity >= frames), problem.scores[steps].mean(0), -np.inf
         )
-        rivals = [take for take in np.argsort(-scores)[:RUNNERS_UP] if np.isfinite(scores[take])]
+        runners_up = [
+            take for take in np.argsort(-scores)[:RUNNERS_UP] if np.isfinite(scores[take])
+        ]
         terms = {
             name: np.broadcast_to(term, problem.scores.shape)[steps, segment.candidate].mean()
             for name, term in self.terms.items()
         }
-        first, *rival_firsts = (
-            self._start(take, segment, frames) for take in (segment.candidate, *rivals)
+        first, *their_firsts = (
+            self._start(take, segment, frames) for take in (segment.candidate, *runners_up)
         )
-        return Choice(
+        clip = Clip(
             at_frame=int(problem.edges[segment.start]),
             frames=frames,
             source_frame=first,
             speed=min(int(self.takes.end[segment.candidate] - first) / frames, 1.0),
-            shot=self.material.shot_at(first),
-            reason="score",
+            reason="chosen",
+        )
+        return clip, Score(
             terms={name: round(float(value), 3) for name, value in terms.items()},
             runners_up=[
                 RunnerUp(
                     source_frame=at,
-                    shot=self.material.shot_at(at),
+                    shot=self.facts.shot_at(at),
                     score=round(float(scores[take]), 3),
                 )
-                for take, at in zip(rivals, rival_firsts, strict=True)
+                for take, at in zip(runners_up, their_firsts, strict=True)
             ],
         )
 

@@ -1,136 +1,77 @@
-"""The plan: the music edit, its acts, the slots of lines, cards and pins, and the mask."""
+"""A cut with gaps, as the search sees it."""
 
-from beat_trailer.messages.base import SAMPLE_RATE, Rate
-from beat_trailer.messages.brief import Brief
-from beat_trailer.messages.controls import Controls
-from beat_trailer.messages.cut import Act, Card, Line, Placed
-from beat_trailer.messages.dialogue import SpokenLine
-from beat_trailer.messages.music import MusicEdit
-from beat_trailer.messages.plan import Exclusion, Plan, Step, Words
-from beat_trailer.messages.run import Draft
-from beat_trailer.tools.editing.music.edit import edit_music
-from beat_trailer.tools.editing.planning.fixed import place_pins, sync_pictures
-from beat_trailer.tools.editing.planning.grid import act_markers, edges_of, make_steps
-from beat_trailer.tools.editing.planning.guard import find_exclusions, spoiler_frame, usable_frames
-from beat_trailer.tools.editing.planning.material import Material
-from beat_trailer.tools.editing.planning.word_slots import place_words
+from dataclasses import dataclass
+from itertools import pairwise
 
-MOST_BLACK = 0.22
-"""The share of a trailer that cards on black may take. Past it, taglines lie over the picture."""
+import numpy as np
+
+from beat_trailer.aligner.arrays import Flags, Floats, runs
+from beat_trailer.messages.cut import ActName, Cut, Placed
+from beat_trailer.messages.music import Step
+from beat_trailer.messages.rules import Scoped
+from beat_trailer.tools.editing.grid import BREATH_S, edges_of, step_at, wanted_lengths
 
 
-def make_plan(
-    material: Material,
-    brief: Brief,
-    controls: Controls,
-    words: Words,
-    bans: list[Exclusion],
-    earlier: Draft | None,
-) -> Plan:
-    """`bans` are the Critic's. Whatever of `earlier` still fits is held in place."""
-    assert controls.length_s
-    rate = material.rate
-    frames = rate.frame(controls.length_s)
-    edit = edit_music(material.music, rate.sample(frames) / SAMPLE_RATE, brief.music_range)
-    steps = make_steps(_with_energy(material, edit), rate, controls.pace_steps)
-    ending = Placed(at_frame=steps[-1].end_frame, frames=frames - steps[-1].end_frame)
-    exclusions = find_exclusions(material, controls)
-    before = earlier.selection.choices if earlier else []
-    usable = usable_frames(material, exclusions)
+@dataclass(frozen=True)
+class Plan:
+    """The arrays have a value for each step."""
 
-    end_cards = _end_cards(ending, controls.title, brief)
-    closing = (
-        [_last_step(steps[-1], ending, rate)] if brief.cards_over_picture or not end_cards else []
-    )
-    pins = place_pins(material, controls.pins, steps + closing, usable, ending.at_frame)
-    # Only now, because the user's pins outrank the Critic.
-    usable &= usable_frames(material, bans)
-    placed = place_words(
-        words, controls, steps, list(pins), rate, earlier.plan if earlier else None
-    )
-    cards = [
-        _card(text, steps[slot.start : slot.stop]) for text, slot in placed if isinstance(text, str)
-    ]
-    too_black = sum(card.frames for card in (*cards, ending)) > MOST_BLACK * frames
-    black = [] if brief.cards_over_picture or too_black else cards
-    rivals = {(choice.at_frame, choice.frames): choice.runners_up for choice in before}
-    fixed = [
-        pin.model_copy(update={"runners_up": rivals.get((pin.at_frame, pin.frames), [])})
-        for pin in pins.values()
-    ]
-    lines = []
-    for spoken, slot in placed:
-        if isinstance(spoken, SpokenLine):
-            lines.append(_line(spoken, steps[slot.start].at_frame, rate))
-            fixed += sync_pictures(material, spoken, steps, slot, usable, [*fixed, *black])
+    cut: Cut
+    steps: list[Step]
+    """The cut's own, split wherever a clip or gap begins or ends, and on to the last of those."""
+    acts: list[ActName]
+    wanted_s: Floats
+    """How long a clip should last here."""
+    open: Flags
+    """Whether the step lies in a gap."""
 
-    edges = set(edges_of(steps + closing))
-    held = [
-        choice
-        for choice in before
-        if choice.reason == "score"
-        and {choice.at_frame, choice.end_frame} <= edges
-        and usable[choice.source_frames].all()
-        and not any(choice.overlaps(slot) for slot in (*fixed, *black))
-    ]
-    return Plan(
-        rate=rate,
-        frames=frames,
-        music_parts=edit.parts,
-        steps=steps + closing,
-        acts=[*act_markers(steps), Act(name="title", at_frame=ending.at_frame)],
-        lines=lines,
-        cards=cards + end_cards,
-        card_style=words.card_style,
-        black=[Placed(at_frame=card.at_frame, frames=card.frames) for card in black],
-        fixed=fixed,
-        held=held,
-        story_end_s=rate.seconds(spoiler_frame(material, controls.spoiler_share)),
-        exclusions=exclusions + bans,
-        subjects=controls.subjects,
-        mood=controls.mood,
-        seen=controls.seen,
-    )
+    @property
+    def black(self) -> list[Placed]:
+        """The stretches with neither a clip nor a gap."""
+        edges = edges_of(self.steps)
+        empty = ~self.open & ~self.under(*self.cut.clips)
+        return [Placed(at_frame=edges[a], frames=edges[b] - edges[a]) for a, b in runs(empty)]
+
+    @property
+    def last_image(self) -> Flags:
+        """The steps of the held image before the title, and of any under it."""
+        held_from = self.cut.hit_frame - self.cut.rate.frame(BREATH_S * 0.75)
+        return np.array([step.end_frame > held_from for step in self.steps])
+
+    def under(self, *items: Placed) -> Flags:
+        edges, flags = np.array(edges_of(self.steps)), np.zeros(len(self.steps), bool)
+        for item in items:
+            flags |= (edges[:-1] < item.end_frame) & (item.at_frame < edges[1:])
+        return flags
+
+    def within(self, rule: Scoped) -> Flags:
+        shares = (
+            np.array([step.at_frame + step.frames / 2 for step in self.steps]) / self.cut.frames
+        )
+        return (rule.start <= shares) & (shares < rule.end)
 
 
-def _with_energy(material: Material, edit: MusicEdit) -> MusicEdit:
-    """The edit's own energy, unless the paper's plain RMS is asked for, or none."""
-    flat, bars = "music-analyzer" in material.without, material.music.facts.bars
-    if not (flat or material.paper):
-        return edit
-    energies = [0.5 if flat else bars[beat.source_bar].energy for beat in edit.beats]
-    beats = [b.model_copy(update={"energy": e}) for b, e in zip(edit.beats, energies, strict=True)]
-    return edit.model_copy(update={"beats": beats})
+def make_plan(cut: Cut) -> Plan:
+    slots = [*cut.clips, *cut.gaps]
+    edges = {edge for slot in slots for edge in (slot.at_frame, slot.end_frame)}
+    steps = [_step(cut, *ends) for ends in pairwise(sorted(edges | set(edges_of(cut.steps))))]
+    wanted_s, is_open = wanted_lengths(cut, steps), np.zeros(len(steps), bool)
+    for index, step in enumerate(steps):
+        gap = next((gap for gap in cut.gaps if gap.at_frame <= step.at_frame < gap.end_frame), None)
+        is_open[index] = gap is not None
+        if step.at_frame >= cut.hit_frame:
+            wanted_s[index] = cut.rate.seconds(step.frames)
+        elif gap and gap.one_clip:
+            wanted_s[index] = cut.rate.seconds(gap.frames)
+    return Plan(cut, steps, [cut.act_at(step.at_frame) for step in steps], wanted_s, is_open)
 
 
-def _card(text: str, steps: list[Step]) -> Card:
-    return Card(at_frame=steps[0].at_frame, frames=sum(step.frames for step in steps), text=text)
-
-
-def _end_cards(ending: Placed, title: str | None, brief: Brief) -> list[Card]:
-    cards = [Card(**ending.model_dump(), text=title, role="title")] if title else []
-    if brief.slate or brief.logo:
-        cards.append(Card(**ending.model_dump(), text=brief.slate or "", role="slate"))
-    return cards
-
-
-def _last_step(before: Step, ending: Placed, rate: Rate) -> Step:
-    """One calm image under the music's decay."""
-    calm = {
-        "stress": "downbeat",
-        "energy": 0.0,
-        "act": "title",
-        "wanted_s": rate.seconds(ending.frames),
-    }
-    return before.model_copy(update=ending.model_dump() | calm)
-
-
-def _line(spoken: SpokenLine, at_frame: int, rate: Rate) -> Line:
-    """It starts on the film frame that its picture does, so that the two are in sync."""
-    source_sample = rate.sample(rate.frame(spoken.start_s))
-    return Line(
-        at_sample=rate.sample(at_frame),
-        source_sample=source_sample,
-        samples=round(spoken.end_s * SAMPLE_RATE) - source_sample,
-        text=spoken.text,
-    )
+def _step(cut: Cut, at_frame: int, end_frame: int) -> Step:
+    """Under the music's decay, a step is calm."""
+    whole = step_at(cut, at_frame)
+    update: dict[str, object] = {"at_frame": at_frame, "frames": end_frame - at_frame}
+    if at_frame >= cut.hit_frame:
+        update |= {"stress": "downbeat", "energy": 0.0}
+    elif at_frame != whole.at_frame:
+        update |= {"stress": "beat", "accent": 0.0}
+    return whole.model_copy(update=update)

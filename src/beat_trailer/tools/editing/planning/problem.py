@@ -1,113 +1,153 @@
-"""A plan and its scored takes, posed as a problem for Bar-DP."""
+"""A plan and its scored takes as a problem for Bar-DP."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Floats
+from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.aligner.bar_dp import NO_CANDIDATE, Problem, Segment
 from beat_trailer.aligner.demand import prices
 from beat_trailer.aligner.fusion import fuse
+from beat_trailer.aligner.joins import Joins
 from beat_trailer.aligner.rhythm import cut_bonus
-from beat_trailer.messages.plan import Choice, Plan
-from beat_trailer.tools.editing.planning.grid import edges_of, last_image
-from beat_trailer.tools.editing.planning.spans import LONGEST_BARS, span_bonus
+from beat_trailer.tools.analysis.pictures.samples import Samples
+from beat_trailer.tools.editing.grid import edges_of
+from beat_trailer.tools.editing.guard import likely_showing
+from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.planning.plan import Plan
+from beat_trailer.tools.editing.planning.scoring import (
+    score_terms,
+    story_position,
+    take_similarity,
+)
+from beat_trailer.tools.editing.planning.spans import LONGEST_BARS, one_a_bar, span_bonus
 from beat_trailer.tools.editing.planning.takes import Takes
+from beat_trailer.tools.editing.planning.traits import Traits
 
 SCORED_S = 2.0
 """A clip of this length earns its score once."""
-ORDER_WEIGHT = {"opening": 2.0, "set-up": 2.5, "escalation": 1.0, "climax": 0.0, "title": 0.0}
 ALIKE = (0.55, 0.8)
 """The range of the similarity at which two takes count as the same shot."""
-SAMENESS_WEIGHT, SAMENESS_ABOVE = 0.7, 0.15
-STUTTER_WEIGHT, STUTTER_ABOVE = 3.0, 0.4
-DEMAND_WEIGHT = 0.9
-"""Below 1, so that a take in demand is still preferred to one that no step wants."""
-SAVED_FOR_LAST = 20.0
 PAPER_ETA, PAPER_TOO_SIMILAR = 0.9, 0.8
 INSIDE_BAR_COST = 5.0
 """A change-point bar can outlast every shot, and only then is it cut."""
 
 
-def pose(
+def build_problem(
+    material: Material,
+    plan: Plan,
+    takes: Takes,
+    samples: Samples,
+    traits: Traits,
+    asked: Floats,
+    allow_alike: bool,
+) -> tuple[Problem, dict[str, Floats]]:
+    """The problem by the material's preset, and the terms that its scores are the sum of."""
+    preset, allowed = material.preset, _allowed(material, plan, takes)
+    terms = score_terms(material, plan, takes, samples, traits, asked)
+    if preset.objective == "paper":
+        features = samples.features[takes.sample]
+        problem = _papers(material, plan, takes, fuse(terms, allowed), features @ features.T)
+    else:
+        position = story_position(material, plan, takes)
+        asked_for = np.clip(asked.max(axis=0)[takes.sample] / preset.weights.more, 0, 1)
+        similarity = take_similarity(takes, samples, traits, position, asked_for)
+        too_similar = np.inf if allow_alike else _too_similar(similarity)
+        problem, terms = _beats(
+            material, plan, takes, terms, allowed, similarity, too_similar, position
+        )
+    if allow_alike:
+        problem = replace(problem, too_similar=np.inf)
+    return problem if preset.elastic else replace(problem, span_bonus=one_a_bar(plan)), terms
+
+
+def _allowed(material: Material, plan: Plan, takes: Takes) -> Flags:
+    """Steps by takes. No mouth moves under a line, and no subject shows where it is ruled out."""
+    facts, cut = material.facts, plan.cut
+    allowed = np.tile(takes.open, (len(plan.steps), 1))
+    spoken = plan.under(*(line.placed(cut.rate) for line in cut.lines))
+    allowed[spoken] &= takes.mean(facts.speech) == 0
+    for subject in cut.rules.subjects:
+        if subject.stance == "none" and not subject.everywhere:
+            showing = facts.flags(likely_showing(material, cut.rules, subject.phrase))
+            allowed[plan.within(subject)] &= takes.mean(showing) == 0
+    return allowed
+
+
+def _beats(
+    material: Material,
     plan: Plan,
     takes: Takes,
     terms: dict[str, Floats],
+    allowed: Flags,
     similarity: Floats,
+    too_similar: float,
     position: Floats,
-    settled: list[Choice],
-    allow_alike: bool,
 ) -> tuple[Problem, dict[str, Floats]]:
-    """The problem, and `terms` with the cost of using the last image's take any earlier."""
-    edges, fixed = _slots(plan, takes, settled)
-    unsettled = np.ones(len(plan.steps), bool)
-    for start, end, _ in fixed:
-        unsettled[start:end] = False
-    too_similar = np.inf if allow_alike else _too_similar(similarity)
+    weights, fps, edges = material.preset.weights, plan.cut.rate.fps, edges_of(plan.steps)
     rules_out = (similarity > too_similar) | np.eye(len(similarity), dtype=bool)
 
     # A short clip counts for less than a long one, but not by as much as its length.
-    wanted_s = np.array([step.wanted_s for step in plan.steps])
-    clip_weight = np.sqrt(wanted_s / SCORED_S)[:, None]
-    clip_share = np.diff(edges) / plan.rate.fps / wanted_s
+    clip_weight = np.sqrt(plan.wanted_s / SCORED_S)[:, None]
+    clip_share = np.diff(edges) / fps / plan.wanted_s
     capacity = (takes.end - takes.first).astype(float)
-    fits = takes.open & (capacity > 0.8 * plan.rate.fps * wanted_s[:, None])
-    worth = fuse(terms, fits) * clip_weight
-    price = (prices(worth, clip_share * unsettled) * rules_out).max(axis=1)
+    worth = fuse(terms, allowed & (capacity > 0.8 * fps * plan.wanted_s[:, None])) * clip_weight
+    price = (prices(worth, clip_share * plan.open) * rules_out).max(axis=1)
     # The last image is the one remembered, and the search reaches it last.
-    if (last := last_image(plan) & unsettled).any():
+    if (last := plan.last_image & plan.open).any():
         saved = worth[last][-1].argmax()
-        terms = terms | {"saved for last": -SAVED_FOR_LAST * np.outer(~last, rules_out[saved])}
+        kept_back = np.outer(~last, rules_out[saved])
+        terms = terms | {"saved for last": -weights.saved_for_last * kept_back}
         price[saved] = 0
 
+    joins = Joins(
+        similarity,
+        smooth_weight=weights.jump,
+        smooth_above=float(np.quantile(similarity, 0.1)),
+        stutter_weight=weights.stutter,
+        stutter_above=weights.stutter_above,
+        story_position=position,
+        order_weight=np.array([weights.order[act] for act in plan.acts]),
+    )
     return Problem(
-        scores=fuse(terms, takes.open),
+        scores=fuse(terms, allowed),
         weights=clip_weight[:, 0] * clip_share,
         edges=np.array(edges, float),
         capacity=capacity,
-        span_bonus=span_bonus(plan),
+        span_bonus=span_bonus(plan, weights),
         similarity=similarity,
         too_similar=too_similar,
-        price=DEMAND_WEIGHT * price,
-        sameness_weight=SAMENESS_WEIGHT,
-        sameness_above=SAMENESS_ABOVE,
-        smooth_above=float(np.quantile(similarity, 0.1)),
-        stutter_weight=STUTTER_WEIGHT,
-        stutter_above=STUTTER_ABOVE,
-        story_position=position,
-        order_weight=np.array([ORDER_WEIGHT[step.act] for step in plan.steps]),
-        fixed=fixed,
+        joining=joins,
+        price=weights.demand * price,
+        sameness_weight=weights.sameness,
+        sameness_above=weights.sameness_above,
+        fixed=_fixed(plan, takes),
     ), terms
 
 
-def pose_as_the_paper(
-    plan: Plan,
-    takes: Takes,
-    terms: dict[str, Floats],
-    features: Floats,
-    settled: list[Choice],
-    allow_alike: bool,
+def _papers(
+    material: Material, plan: Plan, takes: Takes, scores: Floats, similarity: Floats
 ) -> Problem:
     """Eq. 6 to 9 with their constants: a step is a bar, and a shot may be slowed by a ninth."""
-    edges, fixed = _slots(plan, takes, settled)
+    edges, smooth_above = edges_of(plan.steps), float(np.quantile(similarity, 0.1))
     energy, inside_bar = np.array([(s.energy, s.stress != "downbeat") for s in plan.steps]).T
     return Problem(
-        scores=fuse(terms, takes.open),
+        scores=scores,
         weights=np.diff(edges) / np.diff(edges).mean(),
         edges=np.array(edges, float),
         capacity=(takes.end - takes.first) / PAPER_ETA,
         span_bonus=cut_bonus(energy, LONGEST_BARS) - INSIDE_BAR_COST * inside_bar[:, None],
-        similarity=features @ features.T,
-        too_similar=np.inf if allow_alike else PAPER_TOO_SIMILAR,
-        smooth_above=float(np.quantile(features @ features.T, 0.1)),
-        fixed=fixed,
+        similarity=similarity,
+        too_similar=PAPER_TOO_SIMILAR,
+        joining=Joins(similarity, material.preset.weights.jump, smooth_above),
+        fixed=_fixed(plan, takes),
     )
 
 
-def _slots(plan: Plan, takes: Takes, settled: list[Choice]) -> tuple[list[int], list[Segment]]:
-    edges = edges_of(plan.steps)
-    slots = [*enumerate(settled, int(takes.open.sum())), *((NO_CANDIDATE, s) for s in plan.black)]
-    return edges, [
-        Segment(edges.index(s.at_frame), edges.index(s.end_frame), take) for take, s in slots
-    ]
+def _fixed(plan: Plan, takes: Takes) -> list[Segment]:
+    edges, clips = edges_of(plan.steps), enumerate(plan.cut.clips, int(takes.open.sum()))
+    slots = [*clips, *((NO_CANDIDATE, black) for black in plan.black)]
+    return [Segment(edges.index(s.at_frame), edges.index(s.end_frame), take) for take, s in slots]
 
 
 def _too_similar(similarity: Floats) -> float:

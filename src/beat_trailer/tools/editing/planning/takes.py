@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from beat_trailer.aligner.arrays import Flags, Floats, Ints, runs
-from beat_trailer.messages.plan import Choice
+from beat_trailer.messages.cut import Clip
 from beat_trailer.tools.analysis.pictures.samples import Samples
-from beat_trailer.tools.editing.planning.grid import shortest_clip
-from beat_trailer.tools.editing.planning.material import Material
+from beat_trailer.tools.editing.grid import shortest_clip
+from beat_trailer.tools.editing.material import Facts
 
 MOST_TAKES = 1200
 """Every pair is compared, so a long film offers only its most appealing."""
@@ -18,7 +18,7 @@ MOST_TAKES = 1200
 
 @dataclass(frozen=True)
 class Takes:
-    """Open takes never overlap, so no footage can repeat. The settled clips come last."""
+    """Open takes never overlap, so no footage can repeat. The cut's own clips come last."""
 
     first: Ints
     end: Ints
@@ -32,38 +32,41 @@ class Takes:
 
 
 def make_takes(
-    material: Material,
+    facts: Facts,
     usable: Flags,
     take_frames: int,
     samples: Samples,
     appeal: Floats,
-    settled: list[Choice],
+    clips: list[Clip],
 ) -> Takes:
-    """A run is split evenly into takes of at least `take_frames`."""
+    """Splits each run of usable frames that no clip shows evenly, into `take_frames` or more."""
     usable = usable.copy()
-    for choice in settled:
-        usable[choice.source_frames] = False
+    for clip in clips:
+        usable[clip.source_frames] = False
     sampled = set(samples.shot.tolist())
     spans = [
         span
         for first, end in runs(usable).tolist()
-        if end - first >= shortest_clip(material.rate) and material.shot_at(first) in sampled
+        if end - first >= shortest_clip(facts.rate) and facts.shot_at(first) in sampled
         for span in pairwise(
             np.linspace(first, end, max((end - first) // take_frames, 1) + 1, dtype=int)
         )
     ]
-
-    def sample_of(first: int, end: int) -> int:
-        own = np.flatnonzero(samples.shot == material.shot_at(first))
-        own = own if len(own) else np.arange(len(appeal))
-        outside = np.maximum(first - samples.frame[own], samples.frame[own] - end).clip(0)
-        return int(own[np.argmax(appeal[own] - 100 * outside)])
-
-    rows = [(first, end, sample_of(first, end)) for first, end in spans]
+    rows = [(*span, sample_of(facts, samples, *span, appeal)) for span in spans]
     rows = sorted(nlargest(MOST_TAKES, rows, key=lambda row: appeal[row[2]]))
     count = len(rows)
-    rows += [
-        (c.source_frame, c.source_end, sample_of(c.source_frame, c.source_end)) for c in settled
-    ]
+    for clip in clips:
+        span = clip.source_frame, min(clip.source_end, len(usable))
+        rows.append((*span, sample_of(facts, samples, *span, appeal)))
     firsts, ends, chosen = np.array(rows, int).reshape(-1, 3).T
     return Takes(firsts, ends, chosen, np.arange(len(rows)) < count)
+
+
+def sample_of(
+    facts: Facts, samples: Samples, first: int, end: int, appeal: Floats | None = None
+) -> int:
+    """The most appealing sample in these frames, or the nearest, of their shot if it has any."""
+    own = np.flatnonzero(samples.shot == facts.shot_at(first))
+    own = own if len(own) else np.arange(len(samples.shot))
+    outside = np.maximum(first - samples.frame[own], samples.frame[own] - end).clip(0)
+    return int(own[np.argmax((0 if appeal is None else appeal[own]) - 100 * outside)])

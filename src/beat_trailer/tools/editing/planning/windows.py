@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from beat_trailer.tools.editing.planning.guard import speech_frames
-from beat_trailer.tools.editing.planning.material import Material
+from beat_trailer.tools.editing.material import Facts
 
 
 class Windows:
     """Chooses where in a take a clip begins, by motion, sharpness and exposure."""
 
-    def __init__(self, material: Material) -> None:
-        survey = material.survey
+    def __init__(self, facts: Facts) -> None:
+        survey = facts.survey
         self.motion, self.contrast = survey.motion, survey.contrast
-        self.speech = speech_frames(material)
+        self.speech = facts.speech
         frames = np.arange(survey.facts.frames)
         self.sharpness = np.interp(frames, survey.stills.frames, survey.stills.sharpness)
 
     def best(self, take: slice, frames: int, focus_frame: int, energy: float) -> int:
-        """`focus_frame` is the one whose looks won the take its place: the clip stays near it."""
+        """The first of the best `frames` in the take, near the frame that won it its place."""
         motion, sharpness, contrast = (
             each[take] / (each[take].mean() + 1e-6)
             for each in (self.motion, self.sharpness, self.contrast)

@@ -1,1 +1,1 @@
-"""Reading a request in plain English, with no model."""
+"""Reading a request in plain English as operations, with no model."""

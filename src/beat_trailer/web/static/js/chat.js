@@ -1,15 +1,24 @@
-// The chat's text field, and a log that stays at its end unless it is being read.
+// The chat's text field, and a log that shows its newest entry unless an older one is being read.
 
-import { one } from "./dom.js";
+import { all, one } from "./dom.js";
 import { keepField } from "./memory.js";
 
-const NEAR_END_PX = 40;
+const [NEAR_PX, MARGIN_PX] = [40, 8];
 const [log, form, field] = [".log", "#say", "#request"].map((selector) => one(selector));
-let atEnd = true;
+let [following, placed, turns] = [true, 0, 0];
 
+/** An entry that is taller than the log is shown from its start. */
 export function followChat() {
-  atEnd = true;
-  log.scrollTop = log.scrollHeight;
+  const newest = all(".turn, .job:not(.done)", log).at(-1);
+  log.scrollTop += newest.getBoundingClientRect().top - log.getBoundingClientRect().top - MARGIN_PX;
+  [following, placed] = [true, log.scrollTop];
+}
+
+/** Call it when the chat is drawn again. */
+export function showNewAnswer() {
+  const count = all(".turn", log).length;
+  if (count !== turns) followChat();
+  turns = count;
 }
 
 export function enableChat(ask) {
@@ -30,8 +39,9 @@ export function enableChat(ask) {
     if (field.value) form.requestSubmit();
   });
   log.addEventListener("scroll", () => {
-    atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END_PX;
+    const end = log.scrollHeight - log.clientHeight;
+    following = log.scrollTop > Math.min(placed, end) - NEAR_PX;
   });
-  const growth = new ResizeObserver(() => atEnd && followChat());
+  const growth = new ResizeObserver(() => following && followChat());
   for (const part of log.children) growth.observe(part);
 }

@@ -15,7 +15,7 @@ const KEYS = {
   arrowright: nudge(1),
   arrowup: () => stepClip(-1),
   arrowdown: () => stepClip(1),
-  p: press(".clip[aria-current] .pin"),
+  p: press(".clip[aria-current] .lock"),
   b: press(".clip[aria-current] .ban"),
   u: press("#undo"),
   "[": press("#earlier"),

@@ -1,7 +1,7 @@
 // The cutting room: which version is shown, and the wiring of its parts.
 
 import { editCards } from "./cards.js";
-import { enableChat, followChat } from "./chat.js";
+import { enableChat, followChat, showNewAnswer } from "./chat.js";
 import { all, onClick, one, redrawParts } from "./dom.js";
 import { followJobs } from "./jobs.js";
 import "./keys.js";
@@ -30,6 +30,7 @@ function settle() {
   chooseAt(video.currentTime);
   settleCards();
   settleShots();
+  showNewAnswer();
 }
 
 const ask = followJobs(`/jobs?run=${shown.run}`, {
@@ -38,7 +39,11 @@ const ask = followJobs(`/jobs?run=${shown.run}`, {
     if (kind === "resume") return {};
     return kind === "export" ? place() : { ...place(), branch: "past" in shown };
   },
-  seen: (list) => list.dataset.stamp !== shown.stamp && showVersion(),
+  seen({ dataset: { stamp, present } }) {
+    // A question about an earlier version is answered with that version still shown.
+    const stays = "past" in shown && present === shown.present;
+    return stamp !== shown.stamp && showVersion(stays && shown.version);
+  },
   shown(list, asked) {
     for (const link of all("[data-file-of]", list)) {
       if (asked.delete(link.dataset.fileOf)) link.click();

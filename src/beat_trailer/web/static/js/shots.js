@@ -1,6 +1,6 @@
 // The shot browser: every shot of the film, or those that show what was typed.
 
-import { all, element, one } from "./dom.js";
+import { element, one } from "./dom.js";
 import { createGrid } from "./grid.js";
 import { request } from "./server.js";
 
@@ -41,8 +41,8 @@ export function browseShots(place, ask) {
       const reason = shot.spoiler ? "the spoiler zone" : shot.excluded;
       const about = reason ? `Excluded: ${reason}` : `${clock(shot.start_s)} to ${clock(shot.end_s)}`;
       one("p", footer).replaceChildren(`Film shot ${shot.shot}`, element("span", "quiet", about));
-      one("[value=pin]", footer).disabled = Boolean(reason) && reason !== "banned by request";
-      one("[value=ban]", footer).disabled = Boolean(reason);
+      one("[value=pin]", footer).disabled = shot.spoiler;
+      one("[value=ban]", footer).disabled = Boolean(reason) && !shot.used;
     },
   });
 
@@ -71,8 +71,8 @@ export function browseShots(place, ask) {
     event.preventDefault();
     search();
   });
-  for (const button of all("button", footer)) {
-    button.addEventListener("click", () => ask({ kind: "shot", action: button.value, at_s: chosen.at_s }));
-  }
+  const send = (operation) => ask({ kind: "edit", operations: [{ ...operation, film_s: chosen.at_s }] });
+  one("[value=pin]", footer).addEventListener("click", () => send({ op: "insert", lock: true }));
+  one("[value=ban]", footer).addEventListener("click", () => send({ op: "ban_shot" }));
   return () => (one("#missing").hidden ? search(true) : (status.textContent = one("#missing").textContent));
 }

@@ -1,4 +1,4 @@
-// The start page: the order form, and the way into a trailer once it is made.
+// The start page: the form for a new trailer, and the way into a trailer once it is made.
 
 import { all, one, redrawParts } from "./dom.js";
 import { followJobs } from "./jobs.js";
@@ -6,7 +6,7 @@ import { keepField } from "./memory.js";
 import { fetchPage } from "./server.js";
 import { enableUpload } from "./upload.js";
 
-const form = one("#order");
+const form = one("#new-trailer");
 let stamp = null;
 let composing = false;
 

@@ -1,0 +1,354 @@
+"""Every way to change a cut. Each docstring is the operation's description as a tool.
+
+`id` names a clip, card, line, effect or cue of the cut. Times are seconds: of the film where the
+field or the docstring says so, and otherwise of the trailer.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from beat_trailer.messages.base import Message, Span
+from beat_trailer.messages.cut import Case, Transition
+from beat_trailer.messages.rules import Stance
+
+Seconds = Annotated[float, Field(gt=0, le=1800)]
+Time = Annotated[float, Field(ge=0, le=1e6)]
+Text = Annotated[str, Field(max_length=2000)]
+
+
+class Place(Message):
+    """Before or after the item `id`, at the time `at_s`, at the start, or last before the title."""
+
+    where: Literal["before", "after", "at", "start", "end"]
+    id: str | None = None
+    at_s: Time | None = None
+
+
+class Move(Message):
+    """Move a clip, card, line or cue. A clip takes along the line that it is in sync with."""
+
+    op: Literal["move"] = "move"
+    id: str
+    to: Place
+
+
+class Swap(Message):
+    """Exchange the places of two clips, two cards or two lines."""
+
+    op: Literal["swap"] = "swap"
+    id: str
+    other: str
+
+
+class Trim(Message):
+    """Shorten a clip, card or cue by the whole beats nearest to `by_s`, and by one at least."""
+
+    op: Literal["trim"] = "trim"
+    id: str
+    by_s: Seconds
+    edge: Literal["start", "end"] | None = None
+    """Which end of a clip loses frames. By default, the one that disturbs the rest least."""
+
+
+class Hold(Message):
+    """Lengthen a clip, card or cue by the whole beats nearest to `by_s`, and by one at least."""
+
+    op: Literal["hold"] = "hold"
+    id: str
+    by_s: Seconds
+
+
+class Slip(Message):
+    """Show a later part of a clip's shot in the same slot, or with a negative time an earlier."""
+
+    op: Literal["slip"] = "slip"
+    id: str
+    by_s: Annotated[float, Field(ge=-1800, le=1800)]
+
+
+class Insert(Message):
+    """Add a clip that shows the moment `film_s` of the film. By default it goes in story order."""
+
+    op: Literal["insert"] = "insert"
+    film_s: Time
+    to: Place | None = None
+    seconds: Seconds | None = None
+    lock: bool = False
+
+
+class Replace(Message):
+    """Show the moment `film_s` of the film in a clip's slot."""
+
+    op: Literal["replace"] = "replace"
+    id: str
+    film_s: Time
+
+
+class Remove(Message):
+    """Take out any item. A clip's shot is banned and BEAT chooses another for its slot."""
+
+    op: Literal["remove"] = "remove"
+    id: str
+    because: Text = ""
+
+
+class RemoveRange(Message):
+    """Take out all that the trailer shows and says in a range. The trailer keeps its length."""
+
+    op: Literal["remove_range"] = "remove_range"
+    during: Span
+
+
+class Lock(Message):
+    """Keep an item exactly as it is through every later change."""
+
+    op: Literal["lock"] = "lock"
+    id: str
+
+
+class Unlock(Message):
+    """Let a locked item change again."""
+
+    op: Literal["unlock"] = "unlock"
+    id: str
+
+
+class SetTransition(Message):
+    """Set how a clip opens, or with "fade out" have it end on a fade to black."""
+
+    op: Literal["set_transition"] = "set_transition"
+    id: str
+    kind: Transition | Literal["fade out"]
+
+
+class AddBlack(Message):
+    """Put a moment of black between two clips."""
+
+    op: Literal["add_black"] = "add_black"
+    to: Place
+    seconds: Seconds = 0.5
+
+
+class AddCard(Message):
+    """Add a card of text. By default BEAT finds it a place after the present ones."""
+
+    op: Literal["add_card"] = "add_card"
+    text: Text
+    to: Place | None = None
+    seconds: Seconds | None = None
+    over_picture: bool | None = None
+
+
+class SetCard(Message):
+    """Change a card's text, its case, or its size by a factor."""
+
+    op: Literal["set_card"] = "set_card"
+    id: str
+    text: Text | None = None
+    case: Case | None = None
+    size_by: Annotated[float, Field(ge=0.25, le=4)] | None = None
+
+
+class SetTitle(Message):
+    """Set the title's text. Empty text removes the title card."""
+
+    op: Literal["set_title"] = "set_title"
+    text: Text
+
+
+class SetTaglines(Message):
+    """Put these cards in place of those before the title. With null, BEAT writes new ones."""
+
+    op: Literal["set_taglines"] = "set_taglines"
+    texts: Annotated[list[Text], Field(max_length=20)] | None
+
+
+class SetCardStyle(Message):
+    """Set the lettering: classic, epic, action, future, modern, elegant, dread or playful."""
+
+    op: Literal["set_card_style"] = "set_card_style"
+    style: Text
+
+
+class AddLine(Message):
+    """Add the film's line that is spoken at `film_s`. By default BEAT finds it a quiet place."""
+
+    op: Literal["add_line"] = "add_line"
+    film_s: Time
+    to: Place | None = None
+    on_screen: bool = False
+    """Whether the film's own picture goes with it, where that fits."""
+
+
+class ShowSpeaker(Message):
+    """Put the film's own picture under a line, in sync."""
+
+    op: Literal["show_speaker"] = "show_speaker"
+    id: str
+
+
+class FindLines(Message):
+    """Have BEAT choose more lines: `count`, or as many as suit the trailer's length."""
+
+    op: Literal["find_lines"] = "find_lines"
+    count: Annotated[int, Field(ge=1, le=20)] | None = None
+
+
+class NoDialogue(Message):
+    """Remove every line, and add none later."""
+
+    op: Literal["no_dialogue"] = "no_dialogue"
+
+
+class SetLevel(Message):
+    """Raise or lower a stem: all of it, `during` a range, or for the line or effect `id`.
+
+    "ducking" is the music under speech.
+    """
+
+    op: Literal["set_level"] = "set_level"
+    of: Literal["music", "dialogue", "effects", "ducking"]
+    by_db: Annotated[float, Field(ge=-60, le=60)]
+    id: str | None = None
+    during: Span | None = None
+
+
+class StopMusic(Message):
+    """Silence the music during a range. It comes back on a beat, where it would have been."""
+
+    op: Literal["stop_music"] = "stop_music"
+    during: Span
+
+
+class HearFilm(Message):
+    """Play the film's own sound under a clip, in sync."""
+
+    op: Literal["hear_film"] = "hear_film"
+    id: str
+
+
+class SetMusicRange(Message):
+    """Edit the music afresh from this part of the track. The clips follow the new beats."""
+
+    op: Literal["set_music_range"] = "set_music_range"
+    track: Span
+
+
+class ReplaceMusic(Message):
+    """Play the track's quietest or loudest bars during a range, or from a time of the track."""
+
+    op: Literal["replace_music"] = "replace_music"
+    during: Span
+    source: Literal["quiet", "loud"] | Time
+
+
+class Refill(Message):
+    """Choose other shots, for a range or for all. What the user placed or locked stays."""
+
+    op: Literal["refill"] = "refill"
+    during: Span | None = None
+
+
+class SetPace(Message):
+    """Cut faster, or with negative steps slower. One step is a third off each clip's length."""
+
+    op: Literal["set_pace"] = "set_pace"
+    steps: Annotated[float, Field(ge=-3, le=3)]
+    during: Span | None = None
+
+
+class SetMood(Message):
+    """Favour shots that feel like this adjective, in place of those that least do."""
+
+    op: Literal["set_mood"] = "set_mood"
+    word: Text
+    during: Span | None = None
+    strength: Annotated[float, Field(gt=0, le=2)] = 1.0
+
+
+class SetSubject(Message):
+    """Show more, less or none of something that can be seen, named by a bare noun phrase."""
+
+    op: Literal["set_subject"] = "set_subject"
+    phrase: Text
+    stance: Stance | Literal["any"]
+    """"any" lifts the rule."""
+    during: Span | None = None
+    strength: Annotated[float, Field(gt=0, le=2)] = 1.0
+
+
+class SetLength(Message):
+    """Change the trailer's length and keep its cut. A shorter one brings in no new footage."""
+
+    op: Literal["set_length"] = "set_length"
+    seconds: float
+
+
+class KeepOut(Message):
+    """Neither show nor play this range of the film."""
+
+    op: Literal["keep_out"] = "keep_out"
+    film: Span
+
+
+class UseOnly(Message):
+    """Keep to these ranges of the film, or with none to all of it. The spoiler zone still holds."""
+
+    op: Literal["use_only"] = "use_only"
+    film: list[Span]
+
+
+class BanShot(Message):
+    """Keep out the shot at the moment `film_s` of the film."""
+
+    op: Literal["ban_shot"] = "ban_shot"
+    film_s: Time
+
+
+class SetSpoilerShare(Message):
+    """Hide this share of the story, from its end."""
+
+    op: Literal["set_spoiler_share"] = "set_spoiler_share"
+    share: Annotated[float, Field(ge=0, lt=1)]
+
+
+AnyOperation = (
+    Move
+    | Swap
+    | Trim
+    | Hold
+    | Slip
+    | Insert
+    | Replace
+    | Remove
+    | RemoveRange
+    | Lock
+    | Unlock
+    | SetTransition
+    | AddBlack
+    | AddCard
+    | SetCard
+    | SetTitle
+    | SetTaglines
+    | SetCardStyle
+    | AddLine
+    | ShowSpeaker
+    | FindLines
+    | NoDialogue
+    | SetLevel
+    | StopMusic
+    | HearFilm
+    | SetMusicRange
+    | ReplaceMusic
+    | Refill
+    | SetPace
+    | SetMood
+    | SetSubject
+    | SetLength
+    | KeepOut
+    | UseOnly
+    | BanShot
+    | SetSpoilerShare
+)
+Operation = Annotated[AnyOperation, Field(discriminator="op")]

@@ -1,0 +1,41 @@
+"""Bringing sound to a loudness with its peaks under a ceiling."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from beat_trailer.tools.delivery.render.meter import SILENCE_LUFS, Curve, integrated
+
+MAX_LIMITING_DB = 40.0
+LOOKAHEAD_MS = 5
+RELEASE_MS = 60
+"""For a reduction of 1 dB. It grows as the square root, so that a deep one leaves no hole."""
+
+
+def limited_gain(power: Curve, peaks: Curve, target_lufs: float, ceiling_db: float) -> Curve:
+    """One gain, less what a limiter takes off it, such that the result has the target loudness."""
+    if integrated(power) == SILENCE_LUFS:
+        return np.zeros(len(power))
+    peaks_db = 20 * np.log10(np.maximum(peaks, 1e-6))
+    gain_db, most_db = (
+        target_lufs - integrated(power),
+        ceiling_db - peaks_db.max() + MAX_LIMITING_DB,
+    )
+    for _ in range(40):
+        curve = min(gain_db, most_db) - _reduction(peaks_db + min(gain_db, most_db) - ceiling_db)
+        short = target_lufs - integrated(power * 10 ** (curve / 10))
+        if abs(short) < 0.02 or gain_db >= most_db:
+            break
+        gain_db += short
+    return curve
+
+
+def _reduction(excess_db: Curve) -> Curve:
+    """A smooth curve that is nowhere below the excess: down ahead of a peak, then slowly up."""
+    slope = np.arange(len(excess_db)) / RELEASE_MS
+    released = (np.maximum.accumulate(np.sqrt(np.maximum(excess_db, 0)) + slope) - slope) ** 2
+    held = _around(released, LOOKAHEAD_MS + 1).max(1)
+    return np.asarray(_around(held, LOOKAHEAD_MS).mean(1))
+
+
+def _around(curve: Curve, reach: int) -> Curve:
+    return sliding_window_view(np.pad(curve, reach, "edge"), 2 * reach + 1)

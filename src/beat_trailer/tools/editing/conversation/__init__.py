@@ -1,1 +1,0 @@
-"""Adding a request to those before it, and saying what it changed."""

@@ -1,0 +1,1 @@
+"""Carrying out operations on a cut. `apply.apply` is the way in."""
