@@ -4,11 +4,12 @@
     cut = first_cut(material)
     cut = revised(material, cut, ops.Insert(film_s=moment_of(material, "soup bowl")))
 
-The film has the same shots, in seconds, at every frame rate. `SUBJECTS` and `LINES` say what is
-planted in it.
+The film has the same shots, in seconds, at every frame rate. `SUBJECTS`, `LINES`,
+`SCENE_STARTS`, `CAST` and `ACTION_SHOTS` say what is planted in it.
 """
 
 import zlib
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache as remembered
@@ -23,9 +24,11 @@ from beat_trailer.messages.cut import WordGaps
 from beat_trailer.messages.dialogue import Script, SpokenLine
 from beat_trailer.messages.film import FilmFacts, Shot
 from beat_trailer.messages.media import Box, Film, Sound
+from beat_trailer.messages.story import Appearance, Moment, ShotStory
 from beat_trailer.tools.analysis.music.analysis import analyse_music
 from beat_trailer.tools.analysis.pictures.samples import sample_shots
 from beat_trailer.tools.analysis.pictures.subjects import Match, Sighting
+from beat_trailer.tools.analysis.story.summary import summarise
 from beat_trailer.tools.analysis.survey.stills import Stills
 from beat_trailer.tools.analysis.survey.survey import Survey
 from beat_trailer.tools.editing.assemble import assemble
@@ -66,6 +69,20 @@ LINES = [
     (105, 0.6, 2.0, "It was you all along."),
 ]
 """The shot, the seconds into it, the length and the words. The last is in the spoiler zone."""
+SCENE_STARTS = (0, 2, 9, 18, 22, 27, 31, 40, 48, 56, 62, 68, 73, 84, 92, 100, 108, 116)
+"""The first shot of each scene."""
+LEAD, DRAGON, OLD_MAN = 1, 2, 3
+CAST = {
+    LEAD: (3, 5, 6, 9, 11, 13, 15, 17, 19, 23, 24, 28, 29, 31, 34, 35, 37, 39, 42, 44, 46, 49, 51)
+    + (53, 55, 59, 61, 64, 66, 70, 74, 75, 77, 78, 80, 82, 86, 88, 93, 96, 101, 103, 105, 110),
+    DRAGON: SUBJECTS["dragon"],
+    OLD_MAN: SUBJECTS["old man"],
+}
+"""The shots that show each character. Faces are clear in all but the wide shots."""
+WIDE_SHOTS = (*SCENE_STARTS, 3, 23, 59, 64, 70)
+ACTION_SHOTS = (4, 5, 6, 7, *range(41, 46), *range(50, 55), *range(75, 84), *range(101, 105))
+"""Each has a strong moment in its middle, loud if its number is even. Every third other shot has
+a weak one."""
 CHOSEN_FIRST = (2, 3, 0, 7, 4, 6, 1, 5)
 """The order in which `filled` takes lines: the question and its answer come first."""
 TAGLINES = ("One friend lost", "One last journey", "No way home", "This winter")
@@ -81,6 +98,7 @@ class PlantedServices:
     lines: list[SpokenLine]
     scorer: str = "the training-free scorer"
     _samples: dict = field(default_factory=dict)
+    _stories: dict = field(default_factory=dict)
 
     def stills(self, survey, indices):
         """Stands in for `Embeddings`: stills of one shot look alike."""
@@ -95,6 +113,14 @@ class PlantedServices:
             facts = self.facts
             self._samples[until_frame] = sample_shots(facts.survey, facts.rate, self, until_frame)
         return self._samples[until_frame]
+
+    def story(self, until_frame):
+        if until_frame not in self._stories:
+            shots = [x for x in self.facts.survey.facts.shots if x.first_frame < until_frame]
+            held = [_held(number, shot) for number, shot in enumerate(shots)]
+            how = "The characters were planted."
+            self._stories[until_frame] = summarise(shots, held, self.facts.rate, {DRAGON}, how)
+        return self._stories[until_frame]
 
     def text_ranges(self, until_frame):
         shot = self.facts.survey.facts.shots[TEXT_SHOT]
@@ -196,6 +222,26 @@ def _shot_starts_s():
     planted = [*(line[0] for line in LINES), *shots_of(" ".join(SUBJECTS))]
     lengths_s[planted] = lengths_s[planted].clip(5)
     return np.r_[0, np.cumsum(lengths_s)].tolist()
+
+
+def _held(number, shot):
+    cast = [character for character, shots in CAST.items() if number in shots]
+    wide, action = number in WIDE_SHOTS, number in ACTION_SHOTS
+    frames = {"first_frame": shot.clear_first_frame, "end_frame": shot.clear_last_frame + 1}
+    moment = Moment(
+        frame=(shot.first_frame + shot.last_frame) // 2,
+        strength=0.6 + number % 5 / 10 if action else 0.25,
+        loud=action and number % 2 == 0,
+    )
+    return ShotStory(
+        scene=bisect_right(SCENE_STARTS, number) - 1,
+        scale="wide" if wide else "close" if cast and not action else "medium",
+        action=0.7 + number % 4 / 10 if action else number % 4 / 10,
+        face=bool(cast) and not wide,
+        subject=Box(left=0.35, top=0.2, width=0.3, height=0.6) if cast else None,
+        appearances=[Appearance(character=x, face=0 if wide else 0.9, **frames) for x in cast],
+        moments=[moment] if action or number % 3 == 0 else [],
+    )
 
 
 def _lines():

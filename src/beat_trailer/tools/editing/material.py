@@ -12,6 +12,7 @@ from beat_trailer.messages.base import Rate, Span
 from beat_trailer.messages.dialogue import Script
 from beat_trailer.messages.film import shot_at
 from beat_trailer.messages.media import Film
+from beat_trailer.messages.story import Story
 from beat_trailer.tools.analysis.music.analysis import MusicAnalysis
 from beat_trailer.tools.analysis.pictures.samples import Samples, lit_frames
 from beat_trailer.tools.analysis.pictures.subjects import Match, Sighting
@@ -90,6 +91,9 @@ class Services(Protocol):
 
     def samples(self, until_frame: int) -> Samples:
         """The stills that stand for the shots before this frame, with their features."""
+
+    def story(self, until_frame: int) -> Story:
+        """The scenes, characters and moments of the shots that begin before this frame."""
 
     def text_ranges(self, until_frame: int) -> list[range] | None:
         """The frames with burnt-in text. None if most have it, as in a screener with a timecode."""

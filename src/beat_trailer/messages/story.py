@@ -1,0 +1,134 @@
+"""The film's index: its scenes, its characters, and what each shot holds.
+
+Frames are film frames. A stretch runs from `first_frame` up to, but not including, `end_frame`.
+"""
+
+from collections import Counter
+from typing import Literal
+
+from pydantic import Field
+
+from beat_trailer.messages.base import Message
+from beat_trailer.messages.media import Box
+
+Scale = Literal["wide", "medium", "close"]
+CLEAR_FACE = 0.5
+"""The `Appearance.face` from which a viewer would know the face again."""
+SPEAKER_SHARE = 0.4
+"""How much of a line a character's face must be seen for, to count as its speaker."""
+
+
+class Moment(Message):
+    """The frame at which something happens: a blow, a turn, a roar."""
+
+    frame: int
+    strength: float = Field(ge=0, le=1)
+    """About 0.2 for a turn of the head, and near 1 for the film's biggest blows."""
+    loud: bool
+    """Whether the film's sound leaps there, and not with speech."""
+
+
+class Appearance(Message):
+    """A character in a stretch of one shot. A long take has several stretches."""
+
+    character: int
+    first_frame: int
+    end_frame: int
+    face: float = Field(ge=0, le=1)
+    """0 where no face is seen, and 1 for a large, clear one."""
+
+
+class ShotStory(Message):
+    """What one shot holds."""
+
+    scene: int
+    """An index into `Story.scenes`."""
+    scale: Scale
+    action: float = Field(ge=0, le=1)
+    """0 for a still, calm shot and 1 for a fight or a chase, from motion, sound and content."""
+    face: bool
+    """Whether anybody's face is clearly seen, a character's or not."""
+    subject: Box | None = None
+    """Where the main face or figure is, in shares of the picture inside any black bars."""
+    appearances: list[Appearance] = []
+    """In film order; within a stretch, the most prominent first."""
+    moments: list[Moment] = []
+    """In film order, and clear of the shot's transitions."""
+
+    @property
+    def characters(self) -> list[int]:
+        return list(dict.fromkeys(each.character for each in self.appearances))
+
+
+class Scene(Message):
+    """A run of shots in one place and time. Both of its end shots are included."""
+
+    first_shot: int
+    last_shot: int
+    first_frame: int
+    end_frame: int
+    characters: list[int] = []
+    """The most seen first."""
+
+    @property
+    def shots(self) -> range:
+        return range(self.first_shot, self.last_shot + 1)
+
+
+class Character(Message):
+    id: int
+    """From 1, for the lead. It is the same however much of the film is indexed."""
+    kind: Literal["face", "figure"]
+    """A figure, such as a creature, is known by its whole look and not by a human face."""
+    shots: list[int]
+    face_shots: list[int]
+    """The shots in which the face is clearly seen: for a figure, those that show it close."""
+    screen_s: float
+    portrait_frame: int
+    """The frame that shows the character best."""
+
+
+class Story(Message):
+    scenes: list[Scene]
+    """In film order. They tile `shots`."""
+    characters: list[Character]
+    """The most seen first. A film may have none."""
+    shots: list[ShotStory]
+    """One for each of the survey's shots that begins before the frame asked for, by its number."""
+    how: str
+    """A sentence that says what found the characters."""
+
+    @property
+    def lead(self) -> Character | None:
+        return self.characters[0] if self.characters else None
+
+    def character(self, number: int) -> Character | None:
+        return next((each for each in self.characters if each.id == number), None)
+
+    def appearances(self, frames: range | slice) -> list[Appearance]:
+        """Those that overlap these frames, in film order."""
+        return [
+            each
+            for scene in self.scenes
+            if scene.first_frame < frames.stop and frames.start < scene.end_frame
+            for shot in scene.shots
+            for each in self.shots[shot].appearances
+            if each.first_frame < frames.stop and frames.start < each.end_frame
+        ]
+
+    def speaker(self, frames: range | slice) -> int | None:
+        """The character who is seen speaking during a line's frames, or None if nobody is.
+
+        It is the one whose face is most in view, so a listener is taken for the speaker when the
+        whole line is played over them.
+        """
+        seen: Counter[int] = Counter()
+        weight: dict[int, float] = {}
+        for each in self.appearances(frames):
+            if each.face >= CLEAR_FACE:
+                overlap = min(each.end_frame, frames.stop) - max(each.first_frame, frames.start)
+                seen[each.character] += overlap
+                weight[each.character] = weight.get(each.character, 0) + overlap * each.face
+        best = max(weight, key=weight.__getitem__, default=None)
+        enough = SPEAKER_SHARE * (frames.stop - frames.start)
+        return best if best is not None and seen[best] >= enough else None

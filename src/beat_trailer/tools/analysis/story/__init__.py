@@ -1,0 +1,1 @@
+"""The film's index: scenes, characters, scale and moments."""
