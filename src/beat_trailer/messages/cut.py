@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from beat_trailer.messages.base import SAMPLE_RATE, Message, Rate, Span
 from beat_trailer.messages.media import Box
 from beat_trailer.messages.music import MusicPart, Step
+from beat_trailer.messages.outline import Outline
 from beat_trailer.messages.render import LoudnessPreset
 from beat_trailer.messages.rules import Rules
 
@@ -218,6 +219,8 @@ class Cut(Message):
     loudness: LoudnessPreset = "web"
     """What a render or an export keeps to, unless it is told otherwise."""
     rules: Rules = Rules()
+    outline: Outline | None = None
+    """What the trailer tells, part by part. Cuts by the paper's preset or release 0.1 have none."""
     gaps: list[Gap] = []
     word_gaps: WordGaps = WordGaps()
     ids_given: NonNegativeInt = 0

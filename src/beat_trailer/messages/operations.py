@@ -10,6 +10,7 @@ from pydantic import Field
 
 from beat_trailer.messages.base import Message, Span
 from beat_trailer.messages.cut import Case, Transition
+from beat_trailer.messages.outline import PartName
 from beat_trailer.messages.rules import Stance
 
 Seconds = Annotated[float, Field(gt=0, le=1800)]
@@ -248,6 +249,17 @@ class Refill(Message):
 
     op: Literal["refill"] = "refill"
     during: Span | None = None
+
+
+class SetPart(Message):
+    """Give a part of the outline other scenes or characters, and choose its clips again."""
+
+    op: Literal["set_part"] = "set_part"
+    part: PartName
+    film_s: list[Time] | None = None
+    """A moment of the film in each scene that it should draw on, in the order of showing."""
+    characters: list[Annotated[int, Field(ge=0)]] | None = None
+    """The ids of the characters that it should stay with."""
 
 
 class SetPace(Message):

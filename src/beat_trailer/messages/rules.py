@@ -1,12 +1,15 @@
 """The standing rules of a cut: what every later change and every new clip must respect."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
 from beat_trailer.messages.base import Message, Span
 
 Stance = Literal["more", "less", "none"]
+SoundPart = Literal["shape", "hits", "swells", "effects"]
+"""The music's low start, drop and stop; low hits; swells; and the film's own sounds."""
+SOUND_PARTS: tuple[SoundPart, ...] = get_args(SoundPart)
 
 
 class Scoped(Message):
@@ -64,6 +67,8 @@ class Rules(Message):
     """Whether BEAT may add lines of its own choosing."""
     taglines: bool = True
     """Whether BEAT may add cards of its own writing."""
+    sound: list[SoundPart] = []
+    """What BEAT may add to the sound by itself."""
     cards_over_picture: bool = False
     music_range: Span | None = None
     """The part of the track that the music is edited from."""
