@@ -6,6 +6,7 @@ from beat_trailer.messages.cut import Card, Clip, Cut, Placed, Reason, WordGaps
 from beat_trailer.messages.dialogue import SpokenLine
 from beat_trailer.progress import note
 from beat_trailer.tools.align import align
+from beat_trailer.tools.analysis.dialogue.choose import without_weakest
 from beat_trailer.tools.editing.changes import numbered
 from beat_trailer.tools.editing.items import AnyItem, changed
 from beat_trailer.tools.editing.material import Material
@@ -24,7 +25,7 @@ MOST_SEARCHES = 6
 def with_words(material: Material, cut: Cut, lines: list[SpokenLine], written: list[str]) -> Cut:
     """The cut with the user's waiting cards, these lines and these taglines of BEAT's placed.
 
-    What does not fit is left out: first BEAT's taglines, then lines.
+    What does not fit is left out: first BEAT's taglines, then whole exchanges.
     """
     own, lines, written = cut.word_gaps.texts, list(lines), list(written)
     cut = cut.model_copy(update={"word_gaps": WordGaps()})
@@ -35,7 +36,10 @@ def with_words(material: Material, cut: Cut, lines: list[SpokenLine], written: l
         if written:
             written.pop()
         elif lines:
-            note(f'There is no room for the line "{lines.pop().text}".')
+            kept = without_weakest(lines)
+            for line in (each for each in lines if each not in kept):
+                note(f'There is no room for the line "{line.text}".')
+            lines = kept
         else:
             raise InputError("The cards do not fit; give fewer cards, or fewer words on them.")
     black = sum(slot.frames for text, slot in placed if isinstance(text, str))

@@ -253,6 +253,9 @@ def test_sintel_gives_whole_lines(media, cache, subtitled):
     assert [words(x.text) for x in script.lines if 143 < x.start_s < 145] == [["a", "dragon"]]
     chosen, sound = choose_lines(script.lines, 4, 16), probe_film(path).sound
     assert len(chosen) == 4
+    for count, budget_s in ((1, 4), (2, 7), (4, 15), (6, 22)):
+        said = [x.text for x in choose_lines(script.lines, count, budget_s, by_exchange=True)]
+        assert said[said.index("I'm searching for someone.") + 1] == "A dragon."
     played = [
         np.pad(read_voice(sound, *(round(s * SAMPLE_RATE) for s in (x.start_s, x.length_s))), 24000)
         for x in chosen

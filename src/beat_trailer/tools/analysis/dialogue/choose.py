@@ -1,124 +1,179 @@
-"""Choosing lines that set up the premise, without a language model.
+"""Choosing exchanges that together tell who wants what, and what stands in the way."""
 
-The word lists hold English grammar and small talk, and no subject matter. In other languages they
-match little, which leaves clarity, length, punctuation and place in the film to decide.
-"""
-
-import re
-from itertools import product
-from statistics import fmean
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations, product, zip_longest
+from statistics import median
+from typing import NamedTuple
 
 from beat_trailer.messages.dialogue import SpokenLine
-from beat_trailer.tools.analysis.dialogue.sentences import is_question, saying_s, words
-
-Exchange = tuple[SpokenLine, ...]
-"""Lines that are played together or not at all: a statement, or a question and its answer."""
+from beat_trailer.tools.analysis.dialogue.payoffs import (
+    Exchange,
+    awaits,
+    find_payoffs,
+    grouped,
+    with_payoff,
+)
+from beat_trailer.tools.analysis.dialogue.sentences import saying_s, words
+from beat_trailer.tools.analysis.dialogue.worth import (
+    SCENE_S,
+    TELLING,
+    recurring,
+    strength,
+    told,
+    topics,
+    worth,
+)
 
 LEAST_CLARITY_DB = 6.0
-CLEAR_DB = 24.0
-FULL_THOUGHT_S = 2.0
-"""About six words."""
-SURE = 0.3
-TRIES = 6
-SAME_SCENE_S = 60.0
-
-_CARRIES_ON = re.compile(r"(and|but|so|or|because|then|also|which|well|anyway|besides)\b")
-_REPLIES = re.compile(r"(yes|yeah|yep|no(?! one)|nope|ok|okay|sure|oh|hey|me too)\b")
-_POINTS_BACK = re.compile(r"(he|she|it|they|that|those|his|her|their)\b")
-_SMALL_TALK = re.compile(
-    r"\b(thanks?|hello|hi|bye|goodbye|sorry|excuse me|please|come on|how are you"
-    r"|good (morning|afternoon|evening|night))\b"
-)
-_STAKES = re.compile(
-    r"\b(must|need|needs|have to|has to|want|wants|will|going to|can't|cannot|never|ever|always"
-    r"|only|last|every\w*|nothing|nobody|no one|if|unless|until)\b"
-)
-_PERSONAL = re.compile(r"\b(i|my|we|our)\b")
-"""People state their own situation; what they say to others is mostly about the moment."""
+WHOLE_ANSWER_S = 1.5
+"""A payoff that takes less to say means nothing alone."""
+PARTS, OFFERS_A_PART, BEAM = 3, 20, 12
+"""The search weighs the best offers from each third of the film's talk."""
+MUCH_TALK, STANDS_OUT = 40, 0.2
+NEW_PART, ON_TOPIC, BY_THE_LEAD, LATENESS = 0.25, 0.15, 0.2, 0.2
+"""What an offer gains or loses, in the units of `worth`."""
+SCENE_SHARE, DWELLING = 0.65, 0.6
+"""One scene may take this share of the time for speech, and each further second costs this."""
+LEAST_SCENE_S = 8.0
 
 
-def choose_lines(lines: list[SpokenLine], count: int, budget_s: float) -> list[SpokenLine]:
-    """Up to `count` lines, of at most `budget_s` in all, in film order. A poor line is left out."""
-    last_s = max([2 * SAME_SCENE_S, *(line.end_s for line in lines)])
-    worths = {offer: worth for offer in _exchanges(lines) if (worth := _worth(offer, last_s)) > 0}
-
-    def fitting(offers: list[Exchange], chosen: Exchange) -> list[Exchange]:
-        return [
-            offer
-            for offer in offers
-            if len(chosen) + len(offer) <= count and _length_s(chosen + offer) <= budget_s
-        ]
-
-    def filled(offer: Exchange) -> tuple[float, Exchange]:
-        """Take this offer, and then the best that fits until none does."""
-        chosen, total, offers = offer, worths[offer] * len(offer), list(worths)
-        while offers := [other for other in fitting(offers, chosen) if not _repeats(other, offer)]:
-            share_s = (budget_s - _length_s(chosen)) / (count - len(chosen))
-            gains = {other: worths[other] - _cost(other, chosen, share_s) for other in offers}
-            offer = max(gains, key=gains.__getitem__)
-            chosen, total = chosen + offer, total + worths[offer] * len(offer)
-        return total, chosen
-
-    # The best line alone may leave no room for a question and its answer, so several are tried.
-    openers = sorted(fitting(list(worths), ()), key=worths.__getitem__, reverse=True)[:TRIES]
-    _, best = max(map(filled, openers), key=lambda tried: tried[0], default=(0, ()))
-    return sorted(best, key=lambda line: line.start_s)
+class Offer(NamedTuple):
+    lines: Exchange
+    worth: float
+    told: frozenset[str]
+    part: int
 
 
-def _exchanges(lines: list[SpokenLine]) -> list[Exchange]:
-    clear = [line for line in lines if line.clarity_db >= LEAST_CLARITY_DB]
-    questions = {line.start_s: line for line in clear if is_question(line.text)}
-    pairs = [
-        (questions[line.question_s], line)
-        for line in clear
-        if line.question_s in questions and not is_question(line.text)
+def choose_lines(
+    script: Sequence[SpokenLine],
+    count: int,
+    budget_s: float,
+    *,
+    by_exchange: bool = False,
+    usable: Collection[SpokenLine] | None = None,
+    leads: Collection[SpokenLine] = (),
+) -> list[SpokenLine]:
+    """Up to `count` lines, or exchanges, of at most `budget_s` in all, in film order.
+
+    No line comes without its payoff, and a poor one is left out. Only `usable` lines are taken.
+    `leads` are the main character's own, which are preferred.
+    """
+    offers = _offers(script, set(script if usable is None else usable), set(leads))
+    clash = {
+        pair
+        for pair in combinations(range(len(offers)), 2)
+        if _repeats(*(offers[each].lines for each in pair))
+    }
+
+    def fits(choice: tuple[int, ...]) -> bool:
+        lines = [line for each in choice for line in offers[each].lines]
+        return (
+            len(choice if by_exchange else lines) <= count
+            and speaking_s(lines) <= budget_s
+            and clash.isdisjoint(combinations(choice, 2))
+        )
+
+    def value(choice: tuple[int, ...]) -> float:
+        taken = [offers[each] for each in choice]
+        over_s = _longest_scene_s(taken) - max(SCENE_SHARE * budget_s, LEAST_SCENE_S)
+        return _value(taken) - DWELLING * max(over_s, 0)
+
+    best: tuple[int, ...] = ()
+    beam = [best]
+    while beam:
+        grown = {tuple(sorted((*x, n))) for x in beam for n in range(len(offers)) if n not in x}
+        beam = sorted(filter(fits, sorted(grown)), key=value, reverse=True)[:BEAM]
+        best = max([best, *beam[:1]], key=value)
+    return sorted((x for each in best for x in offers[each].lines), key=lambda x: x.start_s)
+
+
+def completed(
+    picked: Sequence[SpokenLine], script: Sequence[SpokenLine], usable: Collection[SpokenLine]
+) -> list[SpokenLine]:
+    """Another's choice of lines in its own order, each followed by its payoff if that is usable."""
+    payoffs = {line: payoff for line, payoff in find_payoffs(script).items() if payoff in usable}
+    lines: list[SpokenLine] = []
+    for index, line in enumerate(picked):
+        paid = payoffs.get(line) in picked[index:]
+        lines += (line,) if paid else with_payoff(line, payoffs)
+    return list(dict.fromkeys(lines))
+
+
+def without_weakest(lines: Sequence[SpokenLine]) -> list[SpokenLine]:
+    """The lines less a whole exchange, so that no question loses its answer."""
+    weakest = min(reversed(grouped(lines)), key=strength)
+    return [line for line in lines if line not in weakest]
+
+
+def speaking_s(lines: Sequence[SpokenLine]) -> float:
+    return sum(line.length_s for line in lines)
+
+
+def _offers(
+    script: Sequence[SpokenLine], usable: set[SpokenLine], leads: set[SpokenLine]
+) -> list[Offer]:
+    if not script:
+        return []
+    last_s, about = max(script[-1].end_s, 2 * SCENE_S), recurring(script)
+    clear = {line for line in usable if line.clarity_db >= LEAST_CLARITY_DB}
+    worths = {lines: worth(lines) for lines in _exchanges(script) if clear.issuperset(lines)}
+    offers, bar = [], _bar(list(worths.values()))
+    for lines, own in worths.items():
+        if own > bar:
+            own += ON_TOPIC * any(topics(line.text) & about for line in lines)
+            own += BY_THE_LEAD * (not leads.isdisjoint(lines))
+            place = lines[0].start_s / last_s
+            offers.append(Offer(lines, own - LATENESS * place, told(lines), int(PARTS * place)))
+    offers.sort(key=lambda offer: _value([offer]), reverse=True)
+    return [
+        offer for n in range(PARTS) for offer in [x for x in offers if x.part == n][:OFFERS_A_PART]
     ]
-    answered = {question for question, _ in pairs}
-    return [*pairs, *((x,) for x in clear if x.question_s is None and x not in answered)]
 
 
-def _worth(exchange: Exchange, last_s: float) -> float:
-    """Above 0 if the exchange is better heard than not."""
-    opening = exchange[0]
-    said = " ".join(words(opening.text))
-    worth = fmean(map(_line_worth, exchange)) - 0.4 * opening.start_s / last_s
-    worth -= 0.6 * bool(_CARRIES_ON.match(said) or _REPLIES.match(said))
-    worth -= 0.35 * bool(_POINTS_BACK.match(said))
-    worth -= 0.6 * (opening.text[0].islower() or opening.text.startswith(("...", "…")))
-    # Alone, a question is a weaker hook; with its answer, it is the best way to state a premise.
-    worth += 0.3 if len(exchange) > 1 else -0.3 * is_question(opening.text)
-    return worth - 0.3 * (opening.question_s is not None)
+def _bar(worths: list[float]) -> float:
+    """The worth that an offer must beat. Where there is much talk, it must stand out from it."""
+    good = [each for each in worths if each > 0]
+    bar = median(good) + STANDS_OUT if len(good) > MUCH_TALK else 0
+    return bar if any(each > bar for each in good) else 0
 
 
-def _line_worth(line: SpokenLine) -> float:
-    said = " ".join(words(line.text))
+def _exchanges(script: Sequence[SpokenLine]) -> Iterator[Exchange]:
+    """Each line that could open one, with its payoff, and with the line that follows it."""
+    payoffs = find_payoffs(script)
+    paying = set(payoffs.values())
+    for line, after in zip_longest(script, script[1:]):
+        if line.question_s is not None and not told((line,)):
+            continue
+        if line in paying and saying_s(line.text) < WHOLE_ANSWER_S:
+            continue
+        yield with_payoff(line, payoffs)
+        if after and not awaits(line.text):
+            longer = (line, *with_payoff(after, payoffs))
+            if len(grouped(longer)) == 1:
+                yield longer
+
+
+def _value(offers: list[Offer]) -> float:
+    """Each part of the premise and of the film counts once."""
     return (
-        1.6 * min(saying_s(line.text) / FULL_THOUGHT_S, 1)
-        - 0.6
-        - 0.15 * max(line.length_s - 4, 0)
-        - 0.8 * max(1 - line.clarity_db / CLEAR_DB, 0)
-        - 3 * max(SURE - line.confidence, 0)
-        - 0.6 * line.text.endswith(("...", "…", "-", "—", ","))
-        - 0.6 * bool(_SMALL_TALK.search(said))
-        + 0.2 * bool(_STAKES.search(said))
-        + 0.1 * bool(_PERSONAL.search(said))
-        + 0.3
+        sum(offer.worth for offer in offers)
+        + sum(gain for part, gain in TELLING.items() if any(part in x.told for x in offers))
+        + NEW_PART * len({offer.part for offer in offers})
     )
 
 
-def _cost(offer: Exchange, chosen: Exchange, share_s: float) -> float:
-    """For taking more than a fair share of the time left, and for dwelling on one scene."""
-    nearby = sum(abs(line.start_s - offer[0].start_s) < SAME_SCENE_S for line in chosen)
-    return max(_length_s(offer) / len(offer) / share_s - 1, 0) + 0.05 * nearby
+def _longest_scene_s(offers: list[Offer]) -> float:
+    """The most speech that these take from any one minute of the film."""
+    lines = [line for offer in offers for line in offer.lines]
+    scenes = ([x for x in lines if 0 <= x.start_s - first.start_s < SCENE_S] for first in lines)
+    return max(map(speaking_s, scenes), default=0)
 
 
-def _length_s(exchange: Exchange) -> float:
-    return sum(line.length_s for line in exchange)
-
-
-def _repeats(offer: Exchange, taken: Exchange) -> bool:
-    for line, other in product(offer, taken):
-        ours, theirs = set(words(line.text)), set(words(other.text))
-        if line.overlaps(other) or len(ours & theirs) > 0.6 * len(ours | theirs):
+def _repeats(one: Exchange, other: Exchange) -> bool:
+    """Whether they share words, or one would come between a line of the other and its payoff."""
+    if one[0].start_s < other[-1].end_s and other[0].start_s < one[-1].end_s:
+        return True
+    for ours, theirs in product(*([set(words(x.text)) for x in each] for each in (one, other))):
+        if len(ours & theirs) > 0.6 * len(ours | theirs):
             return True
     return False

@@ -68,6 +68,11 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+(?:'\w+)*", text.casefold().replace("’", "'"))  # noqa: RUF001
 
 
+def plain(text: str) -> str:
+    """Its words in small letters, with single spaces and no punctuation."""
+    return " ".join(words(text))
+
+
 def letters(text: str) -> str:
     """What is compared of two texts: no case, accents, spaces or punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

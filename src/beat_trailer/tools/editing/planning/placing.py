@@ -1,22 +1,32 @@
-"""Where new lines and taglines go: in order, apart, and in the music's quieter bars."""
+"""Where new lines and taglines go: in the story's order, in quieter bars, and before the climax."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Flags
+from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.messages.cut import Cut, Placed
 from beat_trailer.messages.dialogue import SpokenLine
-from beat_trailer.tools.analysis.dialogue.lines import ANSWER_WITHIN_S
+from beat_trailer.messages.music import Step
+from beat_trailer.tools.analysis.dialogue.payoffs import grouped, is_open
 from beat_trailer.tools.editing.grid import edges_of
 from beat_trailer.tools.editing.length import reading_s
 
 Wording = SpokenLine | str
 """A line, or the text of a tagline."""
 
-SPREAD = (0.07, 0.66)
+SPREAD = (0.06, 0.66)
 """The shares of the time before the title over which they would ideally begin."""
+BY_STORY = 0.6
+"""How far words leave an even spread, for the place that their scene has in the story."""
+FIRST_IMAGE_S, LAST_IMAGE_S = 2.5, 1.2
+"""These play clean. The first gives way in a short trailer."""
+REPLY_S, REVEAL_S, LONGEST_PAUSE_S = 0.3, 0.9, 1.6
+"""The pause before a reply, and before what a statement held back."""
+APART_S = 2.0
+"""The picture between two exchanges, or between a card and the next words."""
 SCRAP_S = 1.1
 
 
@@ -26,10 +36,18 @@ def is_scrap(gap_s: Any) -> Any:
 
 
 def place_words(
-    cut: Cut, lines: list[SpokenLine], taglines: list[str]
+    cut: Cut,
+    lines: list[SpokenLine],
+    taglines: list[str],
+    shares: Mapping[Wording, float] | None = None,
 ) -> list[tuple[Wording, Placed]] | None:
-    """A slot of whole steps for each, clear of the cut's own words. None if they do not all fit."""
-    order, steps, rate = _interleaved(lines, taglines), cut.steps, cut.rate
+    """A slot of whole steps for each, clear of the cut's own words. None if they do not all fit.
+
+    `shares` says how far through the story a line is spoken, or what a tagline names is seen.
+    """
+    groups, steps, rate = _in_order(lines, taglines, shares or {}), cut.steps, cut.rate
+    order = [item for _, group in groups for item in group]
+    targets = [None if n else target for target, group in groups for n in range(len(group))]
     edges, starts = np.array(edges_of(steps)), np.arange(len(steps))
     energy = np.r_[0, np.cumsum([step.energy for step in steps])]
     words = [cut.place_of(each) for each in cut.words]
@@ -37,7 +55,8 @@ def place_words(
     no_line, no_card = (np.r_[0, np.cumsum(_under(cut, each))] for each in (words, [*words, *held]))
     off_beat = np.array([{"downbeat": 0, "half bar": 0.15, "beat": 0.5}[s.stress] for s in steps])
     acts = np.unique([cut.act_at(step.at_frame) for step in steps], return_inverse=True)[1]
-    targets = np.linspace(*SPREAD, len(order)) if len(order) > 1 else [0.25]
+    climax_s = np.r_[0, np.cumsum([_climax_s(cut, step) for step in steps])]
+    too_early = edges[:-1] < min(rate.frame(FIRST_IMAGE_S), 0.12 * edges[-1])
 
     best = np.zeros(0)
     trail: list[tuple[np.ndarray, np.ndarray]] = []
@@ -52,15 +71,24 @@ def place_words(
         cost = (energy[ends] - energy[starts]) / (ends - starts) + off_beat
         if is_card:
             cost += np.r_[off_beat, 0][ends]
-        cost += 2.5 * np.abs(edges[:-1] / edges[-1] - target) + 0.4 * (acts != acts[ends - 1])
-        # The first image and the last, held one play clean.
-        cost[(ends == len(steps)) | (starts == 0)] = np.inf
+        if target is None:
+            cost *= 0.3  # Inside an exchange, the pause matters more than the beat.
+        else:
+            away = np.abs(edges[:-1] / edges[-1] - target)
+            cost += 2.5 * away + 30 * np.maximum(away - 0.12, 0) ** 2
+        cost += 0.3 * (acts != acts[ends - 1]) + 2.0 * too_early
+        cost += (0.5 if is_card else 2.0) * (climax_s[ends] - climax_s[starts])
+        cost[(edges[ends] > edges[-1] - rate.frame(LAST_IMAGE_S)) | (starts == 0)] = np.inf
         blocked = no_card if is_card else no_line
         cost[blocked[ends] > blocked[starts]] = np.inf
         before = starts
         if trail:
             gap_s = (edges[:-1] - edges[trail[-1][0], None]) / rate.fps
-            spacing = gap_s if _answers(item, last) else 0.4 * np.maximum(2 - gap_s, 0)
+            if target is None and isinstance(last, SpokenLine):
+                since_s = (edges[:-1] - edges[:-1, None]) / rate.fps
+                spacing = _pause_cost(since_s - last.length_s, last)
+            else:
+                spacing = 0.8 * np.maximum(APART_S - gap_s, 0)
             through = np.where(gap_s >= 0, best[:, None] + spacing + 2.0 * is_scrap(gap_s), np.inf)
             before, cost = through.argmin(axis=0), cost + through.min(axis=0)
         best = cost
@@ -84,21 +112,32 @@ def _under(cut: Cut, items: Sequence[Placed]) -> Flags:
     )
 
 
-def _answers(line: Wording, before: Wording | None) -> bool:
-    if not (isinstance(line, SpokenLine) and isinstance(before, SpokenLine)):
-        return False
-    asked = line.question_s is not None and abs(line.question_s - before.start_s) < 0.5
-    return asked or 0 <= line.start_s - before.end_s < ANSWER_WITHIN_S
+def _climax_s(cut: Cut, step: Step) -> float:
+    return cut.rate.seconds(step.frames) * (cut.act_at(step.at_frame) == "climax")
 
 
-def _interleaved(lines: list[SpokenLine], taglines: list[str]) -> list[Wording]:
-    """Taglines spread among the lines and after them, never inside an exchange."""
-    exchanges: list[list[Wording]] = []
-    for line, before in zip(lines, [None, *lines], strict=False):
-        if _answers(line, before):
-            exchanges[-1].append(line)
-        else:
-            exchanges.append([line])
-    ranked = [((index + 0.5) / len(exchanges), group) for index, group in enumerate(exchanges)]
-    ranked += [((index + 1) / len(taglines), [text]) for index, text in enumerate(taglines)]
-    return [item for _, group in sorted(ranked, key=lambda pair: pair[0]) for item in group]
+def _pause_cost(pause_s: Floats, last: SpokenLine) -> Floats:
+    natural_s = REVEAL_S if is_open(last.text) else REPLY_S
+    return 1.5 * np.abs(pause_s - natural_s) + 10 * np.maximum(pause_s - LONGEST_PAUSE_S, 0)
+
+
+def _in_order(
+    lines: list[SpokenLine], taglines: list[str], shares: Mapping[Wording, float]
+) -> list[tuple[float, Sequence[Wording]]]:
+    """Each exchange and tagline, with the share of the trailer at which it would ideally begin.
+
+    Lines keep their order, and so do taglines, which never come inside an exchange.
+    """
+    ranked: list[tuple[float, Sequence[Wording]]] = []
+    kinds: list[tuple[Sequence[Sequence[Wording]], float]]
+    kinds = [(grouped(lines), 0.5), ([[text] for text in taglines], 1.0)]
+    for groups, lag in kinds:
+        ranks = [shares.get(x[0], (n + lag) / len(groups)) for n, x in enumerate(groups)]
+        ranked += zip(accumulate(ranks, max), groups, strict=True)
+    ranked.sort(key=lambda pair: pair[0])
+    evenly = np.linspace(0, 1, len(ranked)).tolist() if len(ranked) > 1 else [0.3]
+    pulls = [BY_STORY * (group[0] in shares) for _, group in ranked]
+    return [
+        (float(np.interp(pull * rank + (1 - pull) * even, (0, 1), SPREAD)), group)
+        for (rank, group), even, pull in zip(ranked, evenly, pulls, strict=False)
+    ]
