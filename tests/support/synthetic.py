@@ -72,9 +72,12 @@ LINES = [
 SCENE_STARTS = (0, 2, 9, 18, 22, 27, 31, 40, 48, 56, 62, 68, 73, 84, 92, 100, 108, 116)
 """The first shot of each scene."""
 LEAD, DRAGON, OLD_MAN = 1, 2, 3
+LOOKS = {LEAD: "a young woman", DRAGON: "a dragon", OLD_MAN: "an old man"}
 CAST = {
-    LEAD: (3, 5, 6, 9, 11, 13, 15, 17, 19, 23, 24, 28, 29, 31, 34, 35, 37, 39, 42, 44, 46, 49, 51)
-    + (53, 55, 59, 61, 64, 66, 70, 74, 75, 77, 78, 80, 82, 86, 88, 93, 96, 101, 103, 105, 110),
+    LEAD: (
+        *(3, 5, 6, 9, 11, 13, 15, 17, 19, 23, 24, 28, 29, 31, 34, 35, 37, 39, 42, 44, 46, 49, 51),
+        *(53, 55, 59, 61, 64, 66, 70, 74, 75, 77, 78, 80, 82, 86, 88, 93, 96, 101, 103, 105, 110),
+    ),
     DRAGON: SUBJECTS["dragon"],
     OLD_MAN: SUBJECTS["old man"],
 }
@@ -119,7 +122,7 @@ class PlantedServices:
             shots = [x for x in self.facts.survey.facts.shots if x.first_frame < until_frame]
             held = [_held(number, shot) for number, shot in enumerate(shots)]
             how = "The characters were planted."
-            self._stories[until_frame] = summarise(shots, held, self.facts.rate, {DRAGON}, how)
+            self._stories[until_frame] = summarise(shots, held, self.facts.rate, LOOKS, how)
         return self._stories[until_frame]
 
     def text_ranges(self, until_frame):

@@ -80,6 +80,8 @@ class Character(Message):
     """From 1, for the lead. It is the same however much of the film is indexed."""
     kind: Literal["face", "figure"]
     """A figure, such as a creature, is known by its whole look and not by a human face."""
+    looks_like: str = ""
+    """A guess in a few words: "a young woman", "a rabbit"."""
     shots: list[int]
     face_shots: list[int]
     """The shots in which the face is clearly seen: for a figure, those that show it close."""

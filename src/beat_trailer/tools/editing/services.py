@@ -8,6 +8,7 @@ from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.brief import Analysis, Brief
 from beat_trailer.messages.dialogue import Script
+from beat_trailer.messages.story import Story
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.analysis.dialogue.script import find_lines
 from beat_trailer.tools.analysis.encoders import AUDIO_ENCODERS, embeddings_for, music_for
@@ -17,6 +18,7 @@ from beat_trailer.tools.analysis.pictures.samples import Samples, sample_shots
 from beat_trailer.tools.analysis.pictures.subjects import Match, Sighting
 from beat_trailer.tools.analysis.pictures.text import text_ranges
 from beat_trailer.tools.analysis.pictures.wording import Contrast
+from beat_trailer.tools.analysis.story.index import index_story
 from beat_trailer.tools.analysis.survey.survey import survey_film
 from beat_trailer.tools.editing.material import Facts, Material
 from beat_trailer.tools.editing.presets import preset_for
@@ -36,6 +38,7 @@ class ModelServices:
     brief: Brief
     embeddings: Embeddings
     _samples: dict[int, Samples] = field(default_factory=dict)
+    _stories: dict[int, Story] = field(default_factory=dict)
     _text: dict[int, list[range] | None] = field(default_factory=dict)
     _scripts: dict[tuple[object, ...], Script] = field(default_factory=dict)
 
@@ -48,6 +51,14 @@ class ModelServices:
             survey, rate = self.facts.survey, self.facts.rate
             self._samples[until_frame] = sample_shots(survey, rate, self.embeddings, until_frame)
         return self._samples[until_frame]
+
+    def story(self, until_frame: int) -> Story:
+        if until_frame not in self._stories:
+            facts, cache = self.facts, self.embeddings.cache
+            self._stories[until_frame] = index_story(
+                facts.survey, facts.rate, cache, facts.credits_frame, until_frame
+            )
+        return self._stories[until_frame]
 
     def text_ranges(self, until_frame: int) -> list[range] | None:
         if until_frame not in self._text:

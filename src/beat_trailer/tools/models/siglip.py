@@ -41,6 +41,23 @@ class Siglip:
 
         return _see(images, pool)
 
+    def embed_patches(self, images: Sequence[Image.Image]) -> Floats:
+        """Images by patches by features: the whole image, then each patch in reading order.
+
+        A patch's feature is what the tower's head makes of that patch alone, so it can be compared
+        with a phrase. With one patch there is nothing to weigh, and only the values remain.
+        """
+        import torch
+
+        def pool(tower: Any, output: Any) -> Any:
+            head, attention = tower.head, tower.head.attention
+            weight, bias = attention.in_proj_weight[-WIDTH:], attention.in_proj_bias[-WIDTH:]
+            values = attention.out_proj(output.last_hidden_state @ weight.T + bias)
+            patches = values + head.mlp(head.layernorm(values))
+            return torch.cat([output.pooler_output[:, None], patches], dim=1)
+
+        return _see(images, pool)
+
     def embed_texts(self, texts: Sequence[str]) -> Floats:
         import torch
 

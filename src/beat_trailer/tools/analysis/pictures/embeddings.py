@@ -12,7 +12,9 @@ from beat_trailer.aligner.arrays import Floats, unit
 from beat_trailer.progress import stage
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.vectors import Vectors, cached_vectors
+from beat_trailer.tools.analysis.pictures import figures
 from beat_trailer.tools.analysis.pictures.bank import shipped_vectors
+from beat_trailer.tools.analysis.pictures.wording import KINDS, PARTS
 from beat_trailer.tools.analysis.survey.survey import Survey
 from beat_trailer.tools.models.batches import in_batches
 from beat_trailer.tools.models.device import choose_device
@@ -20,6 +22,7 @@ from beat_trailer.tools.models.siglip import WIDTH, Siglip
 
 Read = Callable[[list[int]], Iterable[Image.Image]]
 """Is given the positions of the keys that are new, and gives their images."""
+Embed = Callable[[Sequence[Image.Image]], Floats]
 
 
 class Encoder(Protocol):
@@ -36,8 +39,28 @@ class Embeddings:
     encoder: Encoder = field(default_factory=Siglip)
 
     def stills(self, survey: Survey, stills: Sequence[int]) -> Vectors:
+        """A row for each still. SigLIP finds the still's figures in the same pass."""
         keys = [f"{survey.key}:{still}" for still in stills]
-        return self.pictures(keys, lambda new: (survey.stills.image(stills[each]) for each in new))
+        if not isinstance(self.encoder, Siglip):
+            return self.pictures(keys, _reader(survey, stills))
+
+        def compute(missing: list[int]) -> Iterator[Vectors]:
+            return iter(self.layouts(survey, [stills[each] for each in missing])[:, :WIDTH])
+
+        return cached_vectors(self.cache, [f"{self.encoder.name}:{key}" for key in keys], compute)
+
+    def layouts(self, survey: Survey, stills: Sequence[int]) -> Vectors:
+        """A row for each still, which `figures.unpack` reads. The encoder must be SigLIP."""
+        encoder = self.encoder
+        assert isinstance(encoder, Siglip)
+        kinds, parts = ([self.phrases(group) for group in groups] for groups in (KINDS, PARTS))
+
+        def embed(images: Sequence[Image.Image]) -> Floats:
+            seen = unit(encoder.embed_patches(images))
+            return np.array([figures.pack(each[0], each[1:], kinds, parts) for each in seen])
+
+        keys = [f"{survey.key}:{still}:layout {figures.VERSION}" for still in stills]
+        return self._cached(embed, keys, _reader(survey, stills))
 
     def pictures(self, keys: Sequence[str], read: Read) -> Vectors:
         """A row for each picture."""
@@ -65,15 +88,20 @@ class Embeddings:
             known.update(zip(new, cached_vectors(self.cache, keys, compute), strict=True))
         return np.array([known[phrase] for phrase in phrases])
 
-    def _embedded(
-        self, embed: Callable[[Sequence[Image.Image]], Floats], keys: Sequence[str], read: Read
-    ) -> Vectors:
+    def _embedded(self, embed: Embed, keys: Sequence[str], read: Read) -> Vectors:
+        return self._cached(lambda images: unit(embed(images)), keys, read)
+
+    def _cached(self, embed: Embed, keys: Sequence[str], read: Read) -> Vectors:
         def compute(missing: list[int]) -> Iterator[Vectors]:
             with stage("Looking at pictures") as advance:
                 rows = in_batches(embed, read(missing), choose_device().name)
                 with closing(rows):
                     for done, row in enumerate(rows, 1):
-                        yield unit(row)
+                        yield row
                         advance(done / len(missing))
 
         return cached_vectors(self.cache, [f"{self.encoder.name}:{key}" for key in keys], compute)
+
+
+def _reader(survey: Survey, stills: Sequence[int]) -> Read:
+    return lambda new: (survey.stills.image(stills[each]) for each in new)

@@ -71,7 +71,33 @@ WIDE = Contrast(
     ("a wide establishing shot", "a vast landscape or skyline"),
     ("a close-up of a face", "an object", "a close-up"),
 )
-CONTRASTS = (TEXT, LETTERING, STRIKING, INTENSE, FACE, WIDE)
+NEAR = Contrast(
+    ("an extreme close-up", "a close-up shot"),
+    ("a wide shot", "a long shot of a tiny distant figure", "a landscape"),
+)
+TENDER = Contrast(
+    (
+        "a tender moment between friends",
+        "caring for someone",
+        "two characters meeting",
+        "a happy, smiling character",
+    ),
+    ("a violent fight", "an empty place", "a lonely figure", "a moment of danger and fear"),
+)
+SHAKEN = Contrast(
+    ("a shocked, frightened face", "a sad, grieving face", "an angry, determined face"),
+    ("a calm, neutral face", "a happy, smiling face", "a landscape", "an object"),
+)
+THREAT = Contrast(
+    ("a menacing villain", "a huge monster attacking", "a sudden attack", "a disaster"),
+    ("a friendly character", "a calm, quiet scene", "a peaceful view", "a landscape"),
+)
+CONTRASTS = (TEXT, LETTERING, STRIKING, INTENSE, FACE, WIDE, NEAR, TENDER, SHAKEN, THREAT)
+
+
+def _listed(phrases: str) -> tuple[str, ...]:
+    return tuple(phrase.strip() for phrase in phrases.split(","))
+
 
 EVERYDAY = """
     man, woman, child, baby, old person, crowd, soldier, warrior, face, hand, eye, feet, silhouette,
@@ -87,7 +113,51 @@ EVERYDAY = """
 """
 """What a frame could show in place of a subject. A subject must outdo these to count as seen."""
 
-RIVALS = tuple(word.strip() for word in EVERYDAY.split(","))
+RIVALS = _listed(EVERYDAY)
+
+_FACE = _listed("""
+    a face, a human face, a man's face, a woman's face, a nose, a mouth, an eye, a beard, a forehead
+""")
+_HAIR = _listed("hair, the back of a head, a hat")
+_BODY = _listed("a hand, an arm, clothes, a torso, legs, a neck, a jacket")
+_PERSON = (*_FACE, *_HAIR, *_BODY, *_listed("a head, a person, a man, a woman, a child"))
+SPECIES = _listed("""
+    a dog, a cat, a horse, a cow, a sheep, a pig, a deer, a bear, a wolf, a fox, a lion,
+    an elephant, a rabbit, a mouse, a squirrel, a bird, an owl, a duck, a chicken, a penguin,
+    a fish, a shark, a frog, a lizard, a snake, a turtle, a dinosaur, a dragon, an insect,
+    a butterfly, a spider, a robot, an alien, a monster, a ghost, a skeleton, a puppet
+""")
+_CREATURE = (
+    *SPECIES,
+    *_listed("an animal, a creature, a reptile, a cartoon animal, an animal's face, fur, a wing"),
+)
+_SETTING = _listed("""
+    a wall, a floor, a room, furniture, a building, a street, a landscape, the sky, the ground,
+    a rock, a cave, a mountain, snow, a tree, plants, grass, water, fire, fog, light, darkness,
+    a blurry background, a black background, an object, a machine, a vehicle, a weapon, food, wood,
+    text
+""")
+KINDS = (_PERSON, _CREATURE, _SETTING)
+"""What a patch of a picture may belong to."""
+PARTS = ((*_FACE, "an animal's face"), _HAIR, (*_BODY, "fur", "a wing"))
+"""Which part of a person or a creature it may be."""
+
+WOMEN = _listed("a girl, a young woman, a middle-aged woman, an old woman")
+MEN = _listed("a boy, a young man, a middle-aged man, an old man")
+_MARKS = _listed("""
+    black hair, brown hair, blond hair, red hair, grey hair, long hair, short hair, curly hair,
+    a fringe, dark skin, brown skin, pale skin, glasses, a round face, a thin face, wrinkles
+""")
+TRAITS = (
+    *WOMEN,
+    *MEN,
+    *SPECIES,
+    *(f"a {who} with {mark}" for who in ("man", "woman") for mark in _MARKS),
+    *_listed("a baby, a bald man, a man with a beard, a man with a moustache, a clean-shaven man"),
+    *(f"an animal with {colour} fur" for colour in ("white", "black", "brown", "grey", "orange")),
+    *(f"a {colour} creature" for colour in ("green", "blue", "red", "yellow")),
+)
+"""The ways in which one character differs from another, whatever the light, pose and place."""
 
 
 def showing(subject: str) -> str:
@@ -96,4 +166,5 @@ def showing(subject: str) -> str:
 
 def fixed_phrases() -> list[str]:
     qualities = [phrase for contrast in CONTRASTS for side in contrast for phrase in side]
-    return list(dict.fromkeys([*qualities, *map(showing, RIVALS)]))
+    figures = [phrase for group in (*KINDS, *PARTS, TRAITS) for phrase in group]
+    return list(dict.fromkeys([*qualities, *map(showing, RIVALS), *figures]))

@@ -1,18 +1,19 @@
 """A `Story` from what each shot holds: its scenes and characters are sums over the shots."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from beat_trailer.messages.base import Rate
 from beat_trailer.messages.film import Shot
 from beat_trailer.messages.story import CLEAR_FACE, Appearance, Character, Scene, ShotStory, Story
+from beat_trailer.tools.analysis.pictures.wording import SPECIES
 
 
 def summarise(
-    shots: Sequence[Shot], held: list[ShotStory], rate: Rate, figures: Collection[int], how: str
+    shots: Sequence[Shot], held: list[ShotStory], rate: Rate, looks: Mapping[int, str], how: str
 ) -> Story:
-    """`held` is what the first of the `shots` hold, and `figures` the characters with no face."""
+    """`held` is what the first of the `shots` hold, and `looks` what each character looks like."""
     scenes = []
     for _, run in groupby(range(len(held)), lambda number: held[number].scene):
         numbers = list(run)
@@ -32,15 +33,16 @@ def summarise(
     for number, shot in enumerate(held):
         for each in shot.appearances:
             found[each.character].append((number, each))
-    characters = [_character(found[each], rate, each in figures) for each in sorted(found)]
+    characters = [_character(found[each], rate, looks[each]) for each in sorted(found)]
     return Story(scenes=scenes, characters=characters, shots=held, how=how)
 
 
-def _character(found: list[tuple[int, Appearance]], rate: Rate, figure: bool) -> Character:
+def _character(found: list[tuple[int, Appearance]], rate: Rate, looks_like: str) -> Character:
     best = max((each for _, each in found), key=lambda each: each.face)
     return Character(
         id=best.character,
-        kind="figure" if figure else "face",
+        kind="figure" if looks_like in SPECIES else "face",
+        looks_like=looks_like,
         shots=sorted({shot for shot, _ in found}),
         face_shots=sorted({shot for shot, each in found if each.face >= CLEAR_FACE}),
         screen_s=rate.seconds(sum(each.end_frame - each.first_frame for _, each in found)),

@@ -1,0 +1,115 @@
+"""The film's index: made once from its samples, then read from the cache."""
+
+import numpy as np
+
+from beat_trailer.aligner.arrays import Floats, Ints
+from beat_trailer.messages.base import Rate
+from beat_trailer.messages.media import Box
+from beat_trailer.messages.rules import Rules
+from beat_trailer.messages.story import CLEAR_FACE, Appearance, Scale, ShotStory, Story
+from beat_trailer.progress import stage
+from beat_trailer.store.cache import Cache
+from beat_trailer.tools.analysis.pictures import figures as layout
+from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
+from beat_trailer.tools.analysis.pictures.figures import Figures
+from beat_trailer.tools.analysis.pictures.qualities import degree
+from beat_trailer.tools.analysis.pictures.samples import sample_shots
+from beat_trailer.tools.analysis.pictures.wording import INTENSE, NEAR
+from beat_trailer.tools.analysis.story.cast import LEAST_AREA, LEAST_CERTAINTY, NOBODY, find_cast
+from beat_trailer.tools.analysis.story.moments import action_of, find_moments, measure_activity
+from beat_trailer.tools.analysis.story.scenes import find_scenes, palette
+from beat_trailer.tools.analysis.story.summary import summarise
+from beat_trailer.tools.analysis.survey.survey import Survey
+
+VERSION = 1
+HOW = "Characters are grouped by their looks in SigLIP 2's patch features."
+CLEAR_FACE_AREA = 0.04
+CLOSE_FACE_AREA, WIDE_FIGURE_AREA = 0.11, 0.1
+NEAR_LEAD = 0.015
+
+
+def index_story(
+    survey: Survey, rate: Rate, cache: Cache, credits_frame: int, until_frame: int
+) -> Story:
+    """The shots that begin before `until_frame`.
+
+    Characters are numbered by the story before the usual spoiler zone, which is therefore always
+    looked at.
+    """
+    early_end = round(credits_frame * (1 - Rules().spoiler_share))
+    key = VERSION, layout.VERSION, survey.key, early_end, until_frame
+    return cache.message(
+        "story", key, Story, lambda: _index(survey, rate, Embeddings(cache), early_end, until_frame)
+    )
+
+
+def _index(
+    survey: Survey, rate: Rate, embeddings: Embeddings, early_end: int, until_frame: int
+) -> Story:
+    end = max(early_end, until_frame)
+    shots = [shot for shot in survey.facts.shots if shot.first_frame < end]
+    samples = sample_shots(survey, rate, embeddings, end)
+    features, settings, figures = layout.unpack(embeddings.layouts(survey, samples.still.tolist()))
+    with stage("Finding scenes and characters"):
+        palettes = np.array([palette(survey.stills.image(each)) for each in samples.still])
+        scenes = find_scenes(shots, samples.shot, settings, palettes)
+        shot_of, frames = samples.shot[figures.still], (samples.end - samples.first)[figures.still]
+        early = samples.first[figures.still] < early_end
+        cast = find_cast(figures, frames, scenes[shot_of], early, embeddings)
+        activity, faces = measure_activity(survey, rate), _faces(figures)
+        intense, near = (degree(embeddings, features, each) for each in (INTENSE, NEAR))
+        real = (figures.area >= LEAST_AREA) & (figures.certainty >= LEAST_CERTAINTY)
+        held = []
+        for number, shot in enumerate(x for x in shots if x.first_frame < until_frame):
+            cells = slice(*np.searchsorted(samples.shot, [number, number + 1]))
+            own = np.arange(*np.searchsorted(shot_of, [number, number + 1]))
+            own = own[real[own]]
+            appearances = [
+                Appearance(
+                    character=cast.who[at],
+                    first_frame=samples.first[figures.still[at]],
+                    end_frame=samples.end[figures.still[at]],
+                    face=round(float(faces[at]), 2),
+                )
+                for at in own[cast.who[own] != NOBODY]
+            ]
+            held.append(
+                ShotStory(
+                    scene=scenes[number],
+                    scale=_scale(figures, own, _mean(near[cells])),
+                    action=action_of(activity, shot, _mean(intense[cells])),
+                    face=bool((faces[own] >= CLEAR_FACE).any()),
+                    subject=_subject(figures, faces, own),
+                    appearances=appearances,
+                    moments=find_moments(activity, shot),
+                )
+            )
+    return summarise(shots, held, rate, cast.looks, HOW)
+
+
+def _mean(values: Floats) -> float:
+    return float(values.mean()) if len(values) else 0.0
+
+
+def _faces(figures: Figures) -> Floats:
+    """Each figure's `Appearance.face`."""
+    return figures.face_area / (figures.face_area + CLEAR_FACE_AREA)
+
+
+def _scale(figures: Figures, own: Ints, near: float) -> Scale:
+    """By the size of the shot's `own` figures, or else by how `near` its stills look."""
+    if not len(own):
+        return "close" if near > NEAR_LEAD else "medium" if near > 0 else "wide"
+    largest = own[np.unique(figures.still[own], return_index=True)[1]]
+    if np.median(figures.face_area[largest]) >= CLOSE_FACE_AREA:
+        return "close"
+    return "wide" if np.median(figures.area[largest]) < WIDE_FIGURE_AREA else "medium"
+
+
+def _subject(figures: Figures, faces: Floats, own: Ints) -> Box | None:
+    if not len(own):
+        return None
+    main = own[(figures.area[own] * (1 + faces[own])).argmax()]
+    box = figures.head_box[main] if faces[main] >= CLEAR_FACE else figures.box[main]
+    left, top, right, bottom = box.astype(float).round(2).tolist()
+    return Box(left=left, top=top, width=round(right - left, 2), height=round(bottom - top, 2))
