@@ -1,10 +1,12 @@
 """Choosing what to listen to, and sharing text among sounds."""
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from support.screenplays import feature
 
 from beat_trailer.messages.base import Rate, Span
 from beat_trailer.tools.analysis.dialogue.fit import fit
@@ -12,6 +14,7 @@ from beat_trailer.tools.analysis.dialogue.listen import WINDOW_S, Piece, cues_of
 from beat_trailer.tools.analysis.dialogue.passages import extent, pick_passages
 from beat_trailer.tools.analysis.dialogue.phrases import RATE
 from beat_trailer.tools.analysis.dialogue.sentences import Cue, sentences
+from beat_trailer.tools.analysis.dialogue.worth import promise
 from beat_trailer.tools.models.whisper import Token
 
 
@@ -28,7 +31,7 @@ def pieces(*pairs):
     return [Piece(s, np.zeros(round((s.length_s + 0.65) * RATE))) for s in spans(*pairs)]
 
 
-def test_a_long_film_is_heard_only_where_it_is_early_and_clear():
+def test_a_long_film_is_heard_in_each_third_and_most_where_it_is_early_and_clear():
     speech = spans(*((start_s, start_s + 3) for start_s in range(10, 6 * 3600, 10)))
     loudness_db = np.full(6 * 3600, -60.0)
     loudness_db[:1000] = -22
@@ -36,7 +39,20 @@ def test_a_long_film_is_heard_only_where_it_is_early_and_clear():
         loudness_db[int(span.start_s) : int(span.end_s)] = -20
     picked = pick_passages(speech, loudness_db, Rate(num=1), 16_000, 120)
     assert sum(span.length_s for passage in picked for span in passage) == 120
-    assert picked[0][0].start_s >= 1000 and picked[-1][-1].end_s < 1500
+    assert 1000 <= picked[0][0].start_s < 1100
+    assert np.bincount([int(3 * x[0].start_s / 16_000) for x in picked]).tolist() == [20, 12, 8]
+
+
+def test_subtitles_lead_the_listening_to_the_scenes_that_tell_the_premise():
+    script = feature("heist")
+    said, end_s = [Cue(x.start_s, x.end_s, x.text) for x in script.lines], script.lines[-1].end_s
+    pick = partial(pick_passages, script.lines, np.zeros(6000), Rate(num=1), end_s, 80)
+    blind, guided = (
+        {line.text for passage in picked for line in passage}
+        for picked in (pick(), pick(partial(promise, said)))
+    )
+    assert script.premise <= guided
+    assert not script.premise <= blind
 
 
 def test_a_cough_under_a_lingering_cue_is_left_out():

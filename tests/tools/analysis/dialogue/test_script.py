@@ -123,6 +123,11 @@ assert "torch" not in sys.modules
     subprocess.run([sys.executable, "-c", code, film, cache.root, subtitles], check=True)
 
 
+def test_where_not_all_can_be_heard_the_subtitles_choose(film, subtitles, cache, monkeypatch):
+    monkeypatch.setattr("beat_trailer.tools.analysis.dialogue.script.SUBTITLES_BUDGET_S", 6)
+    assert [line.text for line in script_of(film, cache, subtitles=subtitles).lines] == TEXTS[:3]
+
+
 def test_other_languages_are_not_translated(tmp_path, cache):
     said = {2: "Nosotros tenemos que salir de esta ciudad.", 8: "Mi hermano trabaja en la casa."}
     script = script_of(film_with(tmp_path, soundtrack(said, "es")), cache)

@@ -1,5 +1,6 @@
 """Which stretches of speech are worth listening to, judged without reading any sound."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -17,26 +18,52 @@ CLEAR_DB = 20.0
 """Clearer speech than this is no better to use."""
 LATENESS_DB = 10.0
 """Speech at the spoiler limit must be this much clearer than at the start, where the premise is."""
+THIRDS = (0.5, 0.3, 0.2)
+"""The share of the listening that is kept for each third of the story."""
+PROMISE_DB = 8.0
+"""The clarity that one unit of promise is worth."""
 
 
 def pick_passages(
-    speech: list[Span], loudness_db: NDArray[np.floating], rate: Rate, until_s: float, most_s: float
+    speech: list[Span],
+    loudness_db: NDArray[np.floating],
+    rate: Rate,
+    until_s: float,
+    most_s: float,
+    promise: Callable[[Span], float] = lambda span: 0,
 ) -> list[Run]:
-    """The clearest and earliest conversations, with up to `most_s` of speech, in film order."""
+    """Conversations from all through the story, with up to `most_s` of speech, in film order.
+
+    The clearest and earliest of each third come first, and those whose words have `promise`.
+    """
 
     def worth(passage: Run) -> float:
         first = max(rate.frame(passage[0].start_s - 1), 0)
         levels = loudness_db[first : rate.frame(passage[-1].end_s + 1)]
         behind, spoken = np.percentile(levels, [10, 85]) if len(levels) else (0, 0)
-        return min(spoken - behind, CLEAR_DB) - LATENESS_DB * passage[0].start_s / until_s
+        late_db = LATENESS_DB * passage[0].start_s / until_s
+        return min(spoken - behind, CLEAR_DB) - late_db + PROMISE_DB * promise(extent(passage))
 
     passages = runs([s for s in speech if s.end_s <= until_s], SCENE_GAP_S, LONGEST_PASSAGE_S)
-    picked = []
-    for passage in sorted(passages, key=worth, reverse=True):
-        speech_s = sum(span.length_s for span in passage)
-        if max(span.length_s for span in passage) >= SHORTEST_SPEECH_S and speech_s <= most_s:
-            picked.append(passage)
-            most_s -= speech_s
+    passages = [x for x in passages if max(span.length_s for span in x) >= SHORTEST_SPEECH_S]
+    passages.sort(key=worth, reverse=True)
+    picked: list[Run] = []
+
+    def take(offered: list[Run], left_s: float) -> float:
+        """The seconds of speech that are taken."""
+        taken_s = 0.0
+        for passage in offered:
+            speech_s = sum(span.length_s for span in passage)
+            if taken_s + speech_s <= left_s and passage not in picked:
+                picked.append(passage)
+                taken_s += speech_s
+        return taken_s
+
+    spent_s = sum(
+        take([x for x in passages if int(3 * x[0].start_s / until_s) == third], share * most_s)
+        for third, share in enumerate(THIRDS)
+    )
+    take(passages, most_s - spent_s)
     return sorted(picked, key=lambda passage: passage[0].start_s)
 
 

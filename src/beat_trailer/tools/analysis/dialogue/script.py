@@ -1,6 +1,7 @@
 """The film's usable lines, from what Whisper hears and any subtitles."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from beat_trailer.messages.base import Span
@@ -12,9 +13,11 @@ from beat_trailer.tools.analysis.dialogue.embedded import embedded_cues, has_sub
 from beat_trailer.tools.analysis.dialogue.hearing import read_passages, transcribe
 from beat_trailer.tools.analysis.dialogue.listen import MODEL
 from beat_trailer.tools.analysis.dialogue.passages import pick_passages
+from beat_trailer.tools.analysis.dialogue.sentences import sentences
 from beat_trailer.tools.analysis.dialogue.sources import heard_script, subtitled_script
 from beat_trailer.tools.analysis.dialogue.subtitles import read_subtitles
-from beat_trailer.tools.analysis.dialogue.timing import FURTHEST_S
+from beat_trailer.tools.analysis.dialogue.timing import FURTHEST_S, retime
+from beat_trailer.tools.analysis.dialogue.worth import promise
 from beat_trailer.tools.analysis.survey.listen import (
     heard,
     loudness_by_frame,
@@ -53,12 +56,11 @@ def find_lines(
     if sound is None:
         return _no_lines("the film has no sound", film, subtitles)
     # In a film with more talk than is read, none of the budget goes to what may not be used.
-    scarce = sum(span.length_s for span in speech if span.end_s < until_s) > WHISPER_BUDGET_S
+    talk_s = sum(span.length_s for span in speech if span.end_s <= until_s)
+    scarce, rationed = talk_s > WHISPER_BUDGET_S, talk_s > SUBTITLES_BUDGET_S
     wanted = [span for span in speech if not (scarce and any(map(span.overlaps, kept_out)))]
-    for_whisper, for_subtitles = (
-        pick_passages(wanted, loudness_db, film.rate, until_s, budget_s)
-        for budget_s in (WHISPER_BUDGET_S, SUBTITLES_BUDGET_S)
-    )
+    pick = partial(pick_passages, wanted, loudness_db, film.rate, until_s)
+    for_whisper, for_subtitles = pick(WHISPER_BUDGET_S), pick(SUBTITLES_BUDGET_S)
     if not for_subtitles:
         where = " before its spoilers" if speech and speech[-1].end_s > until_s else ""
         what = "the stem" if stem else "the film"
@@ -68,17 +70,21 @@ def find_lines(
     name = Path(subtitles or film.path).name
 
     def read() -> Script:
-        last_s = for_subtitles[-1][-1].end_s + FURTHEST_S
+        last_s = (until_s if rationed else for_subtitles[-1][-1].end_s) + FURTHEST_S
         cues, notes = (given, []) if given else embedded_cues(film, last_s)
-        passages = read_passages(sound, speech, for_subtitles if cues else for_whisper)
+        runs = for_subtitles if cues else for_whisper
+        if cues and rationed:
+            runs = pick(SUBTITLES_BUDGET_S, partial(promise, sentences(retime(cues, speech).cues)))
+        passages = read_passages(sound, speech, runs)
         transcript = transcribe(passages, cache, track)
         if cues:
             return subtitled_script(passages, transcript, cues, speech, name)
         return heard_script(passages, transcript, *notes)
 
     # The passages stand for `until_s`, so that a new limit is free unless it changes them.
+    # Where the subtitles choose the passages, they are not known yet.
     key = (VERSION, MODEL, survey.key, track, for_whisper, for_subtitles, given, name)
-    script = cache.message("script", key, Script, read)
+    script = cache.message("script", (*key, until_s, wanted) if rationed else key, Script, read)
     for sentence in script.notes:
         note(sentence)
     until_s = until_s if stop_s is None else min(until_s, stop_s - BROKEN_OFF_S)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from beat_trailer.messages.base import Span
 from beat_trailer.messages.dialogue import SpokenLine
 from beat_trailer.tools.analysis.dialogue.payoffs import (
     TRAILS_OFF,
@@ -17,13 +18,15 @@ from beat_trailer.tools.analysis.dialogue.payoffs import (
     is_open,
     leans_back,
 )
-from beat_trailer.tools.analysis.dialogue.sentences import plain, saying_s, words
+from beat_trailer.tools.analysis.dialogue.sentences import Cue, plain, saying_s, words
 
 CLEAR_DB = 24.0
 FULL_THOUGHT_S = 2.0
 """About six words."""
 SURE = 0.3
 SCENE_S = 60.0
+UNPAID = 0.9
+"""What an exchange loses by leaving the listener waiting."""
 
 _ADVERB = r"( (just|only|really|still|always|all))?"
 TELLS = {
@@ -84,13 +87,24 @@ def worth(exchange: Exchange) -> float:
         total += _payoff_worth(line, last) if awaits(last.text) else _line_worth(line) - 0.45
     total -= 0.8 * bool(leans_back(opening.text) or _REPLIES.match(plain(opening.text)))
     total -= 0.3 * (opening.question_s is not None)
-    total -= 0.9 * awaits(closing.text)
+    total -= UNPAID * awaits(closing.text)
     return total + 0.3 * len(told(exchange))
 
 
 def strength(exchange: Exchange) -> float:
     """Its worth to a trailer that has no other line."""
     return worth(exchange) + sum(TELLING[part] for part in told(exchange))
+
+
+def promise(said: Sequence[Cue], span: Span) -> float:
+    """The strength of the best sentence that subtitles put in this span, and 0 if none is good."""
+    lines = (
+        SpokenLine(start_s=x.start_s, end_s=x.start_s, text=x.text, clarity_db=CLEAR_DB)
+        for x in said
+        if x.start_s < span.end_s and span.start_s < x.end_s
+    )
+    # Its payoff is yet to be found, so a line that holds something back is taken on trust.
+    return max([0, *(strength((x,)) + 2 * UNPAID * is_open(x.text) for x in lines)])
 
 
 def topics(text: str) -> set[str]:
