@@ -7,12 +7,13 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import runs
 from beat_trailer.messages import operations as ops
-from beat_trailer.messages.cut import Card, Clip, Line, WordGaps
+from beat_trailer.messages.cut import Card, Clip, Cue, FilmSound, Line, WordGaps
 from beat_trailer.store.cut_file import first_fault
 from beat_trailer.tools.editing.changes import NOTHING, describe_changes
 from beat_trailer.tools.editing.difference import difference
 from beat_trailer.tools.editing.grid import edges_of, shortest_clip
 from beat_trailer.tools.editing.items import name
+from beat_trailer.tools.editing.sound.places import moment_of
 
 NEW_BEATS = (ops.SetLength, ops.SetMusicRange)
 PLACE = {"at_frame", "frames", "source_frame", "at_sample", "samples", "source_sample"}
@@ -46,6 +47,7 @@ def check_change(material, before, op, after):
     _check_bans(material, before, op, after)
     _check_sync(before, op, after)
     _check_untouched(before, op, after)
+    _check_cues(before, op, after)
     old = {item.id for item in before.items()}
     assert after.ids_given >= before.ids_given
     assert all(int(x.id[1:]) > before.ids_given for x in after.items() if x.id not in old)
@@ -71,7 +73,7 @@ def check_answer(before, after):
     assert _numbers(text, "old ") == {before.clips.index(clip) + 1 for clip in old}, said
     assert _numbers(text, "(?<!old )(?<!was )") == {after.clips.index(x) + 1 for x in new}, said
     names = {
-        name(before, change.old) if change.old else name(after, change.new)
+        name(after, change.new) if _by_new_name(change) else name(before, change.old)
         for change in changes
         if not isinstance(change.old or change.new, Clip)
     }
@@ -92,6 +94,13 @@ def black(cut):
 def synced(cut):
     """The ids of each clip and line that are in sync."""
     return {(c.id, line.id) for c in cut.clips for line in cut.lines if cut.in_sync(c, line)}
+
+
+def _by_new_name(change):
+    """What is new, and a cue or an effect that BEAT itself has refitted."""
+    sound = type(change.new) in (Cue, FilmSound) and change.new.reason == "chosen"
+    asked = "locked" in change.fields or (change.fields and type(change.new) is FilmSound)
+    return not change.old or (sound and not asked)
 
 
 def _contents(items):
@@ -198,6 +207,51 @@ def _check_sync(before, op, after):
     left = {item.id for item in after.items()}
     for pair in synced(before):
         assert pair in synced(after) or not set(pair) <= left, f"{pair} fell out of sync"
+
+
+def _check_cues(before, op, after):
+    """Cues keep to what they are on, and change no further unless the music or the rule does."""
+    old, new = ({cue.id: cue for cue in cut.cues} for cut in (before, after))
+    about_sound = isinstance(op, ops.SetSound | ops.SetLevel | ops.AddCue)
+    for purpose, id_ in before.designed.items():
+        if id_ not in old and not isinstance(op, ops.SetSound):
+            assert after.designed.get(purpose) == id_, f"the {purpose} was removed, and is back"
+    for cue in after.cues:
+        lies, was = cue.placed(after.rate), old.get(cue.id)
+        if cue.reason == "chosen" and not cue.locked and not (was and was.locked):
+            assert cue.id in after.designed.values()
+            if was is None or moment_of(before, was.on) != moment_of(after, cue.on):
+                _check_own_place(after, cue)
+        if was is None or about_sound or cue.id == getattr(op, "id", None):
+            continue
+        if cue.reason == "request" or not isinstance(op, NEW_BEATS):
+            assert cue.gain_db == was.gain_db, f"{cue.id} lost its level"
+        then, now = moment_of(before, was.on), moment_of(after, cue.on)
+        if then == now and not isinstance(op, NEW_BEATS):
+            assert cue == was, f"{cue.id} changed for nothing"
+        elif cue.kind == "hit" and cue.reason == "request" and not cue.locked and then and now:
+            wanted = was.placed(before.rate).at_frame + now - then
+            assert lies.at_frame == np.clip(wanted, 0, after.frames - 1), f"{cue.id} was left"
+    if not (about_sound or isinstance(op, (*NEW_BEATS, ops.StopMusic))):
+        assert all(x.on in {y.id for y in after.lines} for x in after.cues if x.id not in old)
+    for id_ in set(old) - set(new) - {getattr(op, "id", None)}:
+        orphaned = moment_of(after, old[id_].on) is None and old[id_].on
+        assert (
+            about_sound or orphaned or (isinstance(op, NEW_BEATS) and old[id_].reason == "chosen")
+        )
+
+
+def _check_own_place(cut, cue):
+    lies, moment = cue.placed(cut.rate), moment_of(cut, cue.on)
+    if line := next((x.placed(cut.rate) for x in cut.lines if x.id == cue.on), None):
+        covers = lies.at_frame <= line.at_frame and line.end_frame <= lies.end_frame
+        assert (
+            covers if cue.kind == "level" else lies.at_frame >= min(line.end_frame, cut.frames - 1)
+        )
+    elif cue.kind == "hit":
+        assert lies.at_frame == moment
+    else:
+        assert lies.end_frame == moment or (cue.kind, cue.on) == ("swell", "title")
 
 
 def _check_untouched(before, op, after):

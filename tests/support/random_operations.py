@@ -2,6 +2,7 @@
 
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
+from beat_trailer.messages.rules import SOUND_PARTS
 from support.synthetic import SUBJECTS
 
 TEXTS = ("Soon", "No way back", "From the makers of a film you loved", "Official Selection")
@@ -93,6 +94,16 @@ class _Draws:
             | one({}, scope, anything),
             ops.StopMusic: {"during": during},
             ops.HearFilm: clip,
+            ops.AddCue: {
+                "kind": one("hit", "hit", "swell", "rise"),
+                "to": one(None, self.place()),
+                "seconds": one(None, uniform(0.3, 5)),
+                "by_db": one(0, 4),
+            },
+            ops.SetSound: {
+                "of": one("all", *SOUND_PARTS),
+                "amount": one("none", "less", "usual", "more", "more"),
+            },
             ops.SetMusicRange: {"track": self.span(30, 60, 80)},
             ops.ReplaceMusic: {"during": during, "source": one("quiet", "loud", 30.0)},
             ops.Refill: scope,

@@ -25,6 +25,7 @@ from beat_trailer.messages.dialogue import Script, SpokenLine
 from beat_trailer.messages.film import FilmFacts, Shot
 from beat_trailer.messages.media import Box, Film, Sound
 from beat_trailer.messages.story import Appearance, Moment, ShotStory
+from beat_trailer.tools.analysis.dialogue.effects import Audition
 from beat_trailer.tools.analysis.music.analysis import analyse_music
 from beat_trailer.tools.analysis.pictures.samples import sample_shots
 from beat_trailer.tools.analysis.pictures.subjects import Match, Sighting
@@ -159,6 +160,11 @@ class PlantedServices:
     def alignment(self, samples, source_bars):
         return None
 
+    def audition(self, span):
+        """The bursts of the film's first scenes are its score."""
+        scored = self.facts.shot_at(self.facts.rate.frame(span.start_s)) < SCENE_STARTS[2]
+        return Audition(kept_db=-15 if scored else -1, notes_db=-40, speech_s=0)
+
 
 @remembered
 def synthetic_material(cache, rate="24", track="steady"):
@@ -287,12 +293,19 @@ def _survey(folder, rate, lines):
         by_shot(*bounds) for bounds in ((50, 160), (25, 60), (0.5, 9), (20, 90))
     )
     at = np.arange(0, frames, rate.frame(0.5))
+    loudness_db = np.full(frames, -30, np.float32)
+    for number in (each for each in ACTION_SHOTS if each % 2 == 0):
+        # A burst on the shot's moment, and weaker ones all through it.
+        middle = (shots[number].first_frame + shots[number].last_frame) // 2
+        since = np.arange(edges[number], edges[number + 1]) - middle
+        decay_db = 30 * (since % rate.frame(1.5)) / rate.fps + 4 * (since // rate.frame(1.5) != 0)
+        loudness_db[middle + since] = np.maximum(-10 - decay_db, -30)
     return Survey(
         key=f"synthetic {rate}",
         facts=FilmFacts(frames=frames, picture=Box(), shots=shots, speech=speech),
         luma=luma,
         contrast=contrast,
         motion=motion,
-        loudness_db=np.full(frames, -30, np.float32),
+        loudness_db=loudness_db,
         stills=Stills(folder / "no stills", np.zeros(len(at) + 1), at, Box(), sharpness[at]),
     )

@@ -19,6 +19,9 @@ Case = Literal["style", "upper", "lower", "typed"]
 Transition = Literal["cut", "dissolve", "flash", "fade"]
 Reason = Literal["chosen", "line", "request"]
 """BEAT chose it, it is the picture of a line, or the user asked for it as it is."""
+CueKind = Literal["level", "stop", "rise", "hit", "swell"]
+"""The music is changed by `gain_db`, is silent, or goes evenly from `gain_db` to its own level.
+A low hit sounds at the cue's start, and a swell grows to its end."""
 
 DEFAULT_STYLE = "classic"
 MOST_GAIN_DB = 60
@@ -118,6 +121,9 @@ class FilmSound(Heard):
     """A stretch of the film's own sound. Its gain is added to the level that the mix gives it."""
 
     source_sample: NonNegativeInt
+    featured: bool = False
+    """Whether an effect has the film's score filtered out, and is as loud as the music. Otherwise
+    it plays as it is, under the music."""
 
     @property
     def source(self) -> Span:
@@ -134,9 +140,16 @@ class Line(FilmSound):
 
 
 class Cue(Heard):
-    """A change to the music's level for a while: by `gain_db`, or a stop."""
+    """A change to the music's level for a while, or a sound that BEAT makes."""
 
-    kind: Literal["level", "stop"] = "level"
+    kind: CueKind = "level"
+    on: str = Field("", pattern=r"^[\w-]{0,32}$")
+    """The name of an act or the id of an item, which the cue follows when that moves."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it is heard in the effects stem, and leaves the music alone."""
+        return self.kind in ("hit", "swell")
 
 
 class Levels(Message):
@@ -214,6 +227,9 @@ class Cut(Message):
     effects: list[FilmSound] = []
     """The film's own sounds on big hits. The music does not duck under them."""
     cues: list[Cue] = []
+    designed: dict[str, str] = {}
+    """The id of each cue that BEAT has added, by its purpose. One that the user has removed stays
+    listed, so that it is not added again."""
     levels: Levels = Levels()
     acts: list[Act] = []
     loudness: LoudnessPreset = "web"

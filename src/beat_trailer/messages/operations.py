@@ -11,7 +11,7 @@ from pydantic import Field
 from beat_trailer.messages.base import Message, Span
 from beat_trailer.messages.cut import Case, Transition
 from beat_trailer.messages.outline import PartName
-from beat_trailer.messages.rules import Stance
+from beat_trailer.messages.rules import SoundPart, Stance
 
 Seconds = Annotated[float, Field(gt=0, le=1800)]
 Time = Annotated[float, Field(ge=0, le=1e6)]
@@ -27,7 +27,7 @@ class Place(Message):
 
 
 class Move(Message):
-    """Move a clip, card, line or cue. A clip takes along the line that it is in sync with."""
+    """Move any item. A clip takes along the line and the effect that it is in sync with."""
 
     op: Literal["move"] = "move"
     id: str
@@ -43,7 +43,7 @@ class Swap(Message):
 
 
 class Trim(Message):
-    """Shorten a clip, card or cue by the whole beats nearest to `by_s`, and by one at least."""
+    """Shorten any item but a line by the whole beats nearest to `by_s`, and by one at least."""
 
     op: Literal["trim"] = "trim"
     id: str
@@ -53,7 +53,7 @@ class Trim(Message):
 
 
 class Hold(Message):
-    """Lengthen a clip, card or cue by the whole beats nearest to `by_s`, and by one at least."""
+    """Lengthen any item but a line by the whole beats nearest to `by_s`, and by one at least."""
 
     op: Literal["hold"] = "hold"
     id: str
@@ -203,9 +203,9 @@ class NoDialogue(Message):
 
 
 class SetLevel(Message):
-    """Raise or lower a stem: all of it, `during` a range, or for the line or effect `id`.
+    """Raise or lower a stem: all of it, `during` a range, or for the line, effect or cue `id`.
 
-    "ducking" is the music under speech.
+    "ducking" is the music under speech. Hits and swells are among the effects.
     """
 
     op: Literal["set_level"] = "set_level"
@@ -227,6 +227,31 @@ class HearFilm(Message):
 
     op: Literal["hear_film"] = "hear_film"
     id: str
+
+
+class AddCue(Message):
+    """Add a low hit (a boom) on a moment, a swell (a riser) into it, or a rise of the music from a
+    low start up to it. "before" an item is its start. By default BEAT finds the moment."""
+
+    op: Literal["add_cue"] = "add_cue"
+    kind: Literal["hit", "swell", "rise"]
+    to: Place | None = None
+    seconds: Annotated[float, Field(ge=0.3, le=10)] | None = None
+    """How long a hit rings or a swell grows."""
+    by_db: Annotated[float, Field(ge=-24, le=12)] = 0.0
+    """Against the usual level: 4 is a big hit, and -4 a soft one or a lower start."""
+
+
+class SetSound(Message):
+    """Set how much BEAT adds to the sound, now and in later versions.
+
+    "shape" is the music's low start, its drop for a line and its stop before the title. "effects"
+    are the film's own sounds. "usual" also brings back what was removed.
+    """
+
+    op: Literal["set_sound"] = "set_sound"
+    of: SoundPart | Literal["all"]
+    amount: Literal["none", "less", "usual", "more"]
 
 
 class SetMusicRange(Message):
@@ -351,6 +376,8 @@ AnyOperation = (
     | SetLevel
     | StopMusic
     | HearFilm
+    | AddCue
+    | SetSound
     | SetMusicRange
     | ReplaceMusic
     | Refill

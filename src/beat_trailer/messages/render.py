@@ -32,6 +32,12 @@ class Loudness(Message):
     true_peak_db: float
     lines_over_music_lu: list[float] = []
     """For each line of a mix, measured on its stems."""
+    range_lu: float | None = None
+    """The loudness range of a mix, by EBU Tech 3342."""
+    drop_db: float | None = None
+    """The deepest drop after a mix's first 40% that a hit follows."""
+    effects_over_music_lu: list[float] = []
+    """For each of the film's own sounds in a mix, at its loudest."""
 
 
 class Deliverable(NamedTuple):

@@ -1,6 +1,6 @@
 """The standing rules of a cut: what every later change and every new clip must respect."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ Stance = Literal["more", "less", "none"]
 SoundPart = Literal["shape", "hits", "swells", "effects"]
 """The music's low start, drop and stop; low hits; swells; and the film's own sounds."""
 SOUND_PARTS: tuple[SoundPart, ...] = get_args(SoundPart)
+MOST_SOUND = 3
 
 
 class Scoped(Message):
@@ -67,8 +68,8 @@ class Rules(Message):
     """Whether BEAT may add lines of its own choosing."""
     taglines: bool = True
     """Whether BEAT may add cards of its own writing."""
-    sound: list[SoundPart] = []
-    """What BEAT may add to the sound by itself."""
+    sound: dict[SoundPart, Annotated[float, Field(gt=0, le=MOST_SOUND)]] = {}
+    """What BEAT adds to the sound by itself, and how much of each: 1 is the usual amount."""
     cards_over_picture: bool = False
     music_range: Span | None = None
     """The part of the track that the music is edited from."""

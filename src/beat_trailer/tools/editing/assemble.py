@@ -1,11 +1,10 @@
-"""Finishing the clips that BEAT has just chosen: transitions by energy, and effects on big hits."""
+"""Finishing what BEAT has just chosen: transitions by energy, cues, and the film's own sounds."""
 
 from beat_trailer.aligner.arrays import Flags
 from beat_trailer.messages.cut import Clip, Cut, Transition
-from beat_trailer.tools.analysis.dialogue.effects import find_effects
+from beat_trailer.tools.editing.exchanges import key_line
 from beat_trailer.tools.editing.grid import step_at
 from beat_trailer.tools.editing.guard import usable_frames
-from beat_trailer.tools.editing.items import added
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.transitions import (
     DISSOLVE_S,
@@ -14,9 +13,10 @@ from beat_trailer.tools.editing.operations.transitions import (
     can_dissolve,
     longest_for,
 )
+from beat_trailer.tools.editing.sound.design import DROP, RETURN, with_design
+from beat_trailer.tools.editing.sound.effects import suited_effects, with_effects
 
 QUIET, LOUD, BIG_HIT = 0.3, 0.6, 0.5
-EFFECT_EVERY_S = 20
 
 
 def assemble(material: Material, cut: Cut, earlier: Cut | None) -> Cut:
@@ -26,19 +26,21 @@ def assemble(material: Material, cut: Cut, earlier: Cut | None) -> Cut:
         usable = usable_frames(material, cut.rules)
         clips = [c if c.id in old else _with_transitions(cut, c, old, usable) for c in cut.clips]
         cut = cut.model_copy(update={"clips": clips})
-    on_hits = [
-        clip
-        for clip in cut.clips
-        if clip.id not in old
-        and clip.reason == "chosen"
-        and clip.speed == 1
-        and step_at(cut, clip.at_frame).energy > LOUD
-        and step_at(cut, clip.at_frame).stress != "beat"
-        and not any(clip.overlaps(x.placed(cut.rate)) for x in (*cut.lines, *cut.effects))
-    ]
-    count = max(round(cut.length_s / EFFECT_EVERY_S), 1) - len(cut.effects)
-    effects = find_effects(material.facts.film, material.facts.survey, on_hits, max(count, 0))
-    return added(cut, *(effect.model_copy(update={"reason": "chosen"}) for effect in effects))
+    cut = _with_cues(material, cut, earlier)
+    new = [clip for clip in cut.clips if clip.id not in old and clip.reason != "request"]
+    return with_effects(cut, material, new, suited_effects(cut) - len(cut.effects))
+
+
+def _with_cues(material: Material, cut: Cut, earlier: Cut | None) -> Cut:
+    """A first cut gets all of its cues. A later one gets a drop if it has none, and BEAT has just
+    chosen its key line."""
+    if not cut.designed:
+        return with_design(cut, material.facts.music)
+    line, old = key_line(cut), {each.id for each in earlier.lines} if earlier else set()
+    if line and line.reason == "chosen" and line.id not in old and DROP not in cut.designed:
+        missing = {DROP, RETURN} - set(cut.designed)
+        return with_design(cut, material.facts.music, missing.__contains__)
+    return cut
 
 
 def _with_transitions(cut: Cut, clip: Clip, old: set[str], usable: Flags) -> Clip:

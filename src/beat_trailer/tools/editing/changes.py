@@ -6,8 +6,8 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import runs
 from beat_trailer.messages.base import SAMPLE_RATE, Span, clock
-from beat_trailer.messages.cut import Card, Clip, Cut, Heard
-from beat_trailer.messages.rules import Scoped
+from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Heard, Line
+from beat_trailer.messages.rules import Scoped, SoundPart
 from beat_trailer.tools.editing.difference import Change, difference
 from beat_trailer.tools.editing.items import AnyItem, name, sentence
 
@@ -18,8 +18,14 @@ STANCES = {"more": "Favouring", "less": "Showing less of", "none": "Keeping out"
 LEVELS = {
     "music_db": "The music",
     "dialogue_db": "The dialogue",
-    "effects_db": "The film's own sound",
+    "effects_db": "The effects stem",
     "duck_db": "The music under speech",
+}
+SOUND: dict[SoundPart, str] = {
+    "shape": "shaping of the music",
+    "hits": "low hits",
+    "swells": "swells",
+    "effects": "sounds of the film's own",
 }
 FILES = ("film", "music", "audio_track", "dialogue_stem", "font", "logo", "picture", "loudness")
 
@@ -30,6 +36,8 @@ def describe_changes(before: Cut, after: Cut) -> list[str]:
     changes = difference(before, after)
     clips = [each for each in changes if isinstance(each.old or each.new, Clip)]
     others = [each for each in changes if not isinstance(each.old or each.new, Clip)]
+    own = [each for each in others if _is_beats_sound(each)]
+    others = [each for each in others if each not in own]
     said = [
         *_whole(before, after),
         *_rules(before, after),
@@ -37,6 +45,7 @@ def describe_changes(before: Cut, after: Cut) -> list[str]:
         *_came_and_went(before, after, clips),
         *_kept(before, after, [each for each in clips if each.old and each.new]),
         *(_one(before, after, each) for each in others if _only_follows(each)),
+        *_beats_sounds(before, after, own),
         *_black(before, after),
     ]
     untouched = len(after.clips) - sum(each.new is not None for each in clips)
@@ -73,6 +82,27 @@ def _only_follows(change: Change) -> bool:
     if not (old and new) or change.resized or change.reordered or change.slipped or change.fields:
         return False
     return new.reason == old.reason
+
+
+def _is_beats_sound(change: Change) -> bool:
+    """Whether it is a cue or an effect that BEAT added, and has now fitted to another change."""
+    item = change.new or change.old
+    if not isinstance(item, Cue | FilmSound) or isinstance(item, Line) or item.reason != "chosen":
+        return False
+    return not change.fields or (isinstance(item, Cue) and "locked" not in change.fields)
+
+
+def _beats_sounds(before: Cut, after: Cut, changes: list[Change]) -> Iterator[str]:
+    """A list for each way in which they changed, since they are seldom what was asked about."""
+    gone = [name(before, each.old) for each in changes if each.old and not each.new]
+    came = [name(after, each.new) for each in changes if each.new and not each.old]
+    kept = [name(after, each.new) for each in changes if each.new and each.old]
+    if gone:
+        yield sentence(f"{listed(gone)} {'is' if len(gone) == 1 else 'are'} gone")
+    if came:
+        yield f"New in the sound: {listed(came)}."
+    if kept:
+        yield f"The sound follows, with {listed(kept)}."
 
 
 def _came_and_went(before: Cut, after: Cut, changes: list[Change]) -> Iterator[str]:
@@ -167,7 +197,7 @@ def _one(before: Cut, after: Cut, change: Change) -> str:
         said.append(f"went from {_length(before, old, change)} to {_length(after, new, change)}")
     if change.slipped:
         said.append(f"now starts at {_source(after, new)} of the film, not {_source(before, old)}")
-    said += dict.fromkeys(_field(old, new, field) for field in change.fields)
+    said += dict.fromkeys(_field(old, new, field) for field in change.fields if field != "on")
     called = name(after, new) if isinstance(new, Clip) else name(before, old)
     if isinstance(new, Clip) and name(before, old) != called:
         called += f", which was {name(before, old)},"
@@ -193,6 +223,8 @@ def _field(old: AnyItem, new: AnyItem, field: str) -> str:
         return f"is now at {now:.0%} of its style's size"
     if field == "gain_db":
         return f"is {_louder(now - was)}"
+    if field == "featured":
+        return "has the film's score filtered out" if now else "plays unfiltered"
     if field == "duck_db":
         return f"has the music under it {_louder(now - was)}"
     if isinstance(old, Clip) and isinstance(new, Clip):
@@ -256,6 +288,12 @@ def _rules(before: Cut, after: Cut) -> Iterator[str]:
         yield f"Only {parts} of the film is used." if new.only else "All of the film may be used."
     if old.dialogue != new.dialogue:
         yield f"Dialogue is {'on' if new.dialogue else 'off'}."
+    ways: dict[str, list[str]] = {}
+    for part, called in SOUND.items():
+        had, has = old.sound.get(part, 0), new.sound.get(part, 0)
+        way = "Off" if not has else "On" if not had else "More" if has > had else "Less"
+        ways.setdefault(way, []).extend([called] * (had != has))
+    yield from (f"{way}: {listed(parts)}." for way, parts in ways.items() if parts)
     shown = [clip.source(before.rate) for clip in before.clips]
     for ban in (b for b in new.bans if b not in old.bans and b.reason == "banned by request"):
         if not any(map(ban.overlaps, shown)):

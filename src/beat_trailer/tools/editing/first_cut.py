@@ -5,7 +5,7 @@ from pathlib import Path
 from beat_trailer.messages.base import SAMPLE_RATE, Span
 from beat_trailer.messages.brief import Brief
 from beat_trailer.messages.cut import Card, Cut, Gap, WordGaps
-from beat_trailer.messages.rules import Rules
+from beat_trailer.messages.rules import SOUND_PARTS, Rules
 from beat_trailer.tools.editing.grid import with_music
 from beat_trailer.tools.editing.items import with_ids
 from beat_trailer.tools.editing.length import check_length, suited_lines, suited_taglines
@@ -37,6 +37,7 @@ def blank_cut(
         rules=Rules(
             spoiler_share=preset.spoiler_share,
             taglines=preset.cards,
+            sound=dict.fromkeys(SOUND_PARTS, 1.0) if preset.sound else {},
             cards_over_picture=brief.cards_over_picture,
             music_range=brief.music_range,
             seen=seen,

@@ -18,6 +18,13 @@ FIELDS: dict[type, str] = {
     Cue: "cues",
 }
 PREFIXES = {"clips": "c", "cards": "t", "lines": "l", "effects": "e", "cues": "q"}
+CUE_NAMES = {
+    "level": "change of music level",
+    "stop": "stop in the music",
+    "rise": "rise of the music",
+    "hit": "low hit",
+    "swell": "swell",
+}
 
 
 def with_ids(cut: Cut) -> Cut:
@@ -87,7 +94,9 @@ def name(cut: Cut, item: AnyItem) -> str:
     at = clock(cut.rate.seconds(item.placed(cut.rate).at_frame))
     if isinstance(item, FilmSound):
         return f"the film's sound at {at}"
-    return f"the {'stop in the music' if item.kind == 'stop' else 'change of music level'} at {at}"
+    if item.kind == "level" and item.on and item.gain_db < 0:
+        return f"the drop in the music at {at}"
+    return f"the {CUE_NAMES[item.kind]} at {at}"
 
 
 def sentence(text: str) -> str:

@@ -13,6 +13,7 @@ from beat_trailer.messages.dialogue import Script
 from beat_trailer.messages.film import shot_at
 from beat_trailer.messages.media import Film
 from beat_trailer.messages.story import Story
+from beat_trailer.tools.analysis.dialogue.effects import Audition
 from beat_trailer.tools.analysis.music.analysis import MusicAnalysis
 from beat_trailer.tools.analysis.pictures.samples import Samples, lit_frames
 from beat_trailer.tools.analysis.pictures.subjects import Match, Sighting
@@ -123,6 +124,9 @@ class Services(Protocol):
 
     def alignment(self, samples: Samples, source_bars: list[int]) -> Floats | None:
         """A trained MuVA's scores, bars by samples, or None if there is no MuVA."""
+
+    def audition(self, span: Span) -> Audition:
+        """What this stretch of the film's sound holds. The film must have sound."""
 
 
 @dataclass(frozen=True)

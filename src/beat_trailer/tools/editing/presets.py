@@ -78,6 +78,8 @@ class Preset:
     guards_text: bool = True
     cards: bool = True
     transitions: bool = True
+    sound: bool = True
+    """Whether the music is shaped, and hits, swells and the film's own sounds are added."""
     critic: bool = True
 
 
@@ -88,6 +90,7 @@ PAPER = Preset(
     spoiler_share=0.15,
     spoilers_of="file",
     energy="track",
+    sound=False,
 )
 
 

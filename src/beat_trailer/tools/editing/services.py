@@ -10,6 +10,7 @@ from beat_trailer.messages.brief import Analysis, Brief
 from beat_trailer.messages.dialogue import Script
 from beat_trailer.messages.story import Story
 from beat_trailer.store.cache import Cache
+from beat_trailer.tools.analysis.dialogue.effects import Audition, audition
 from beat_trailer.tools.analysis.dialogue.script import find_lines
 from beat_trailer.tools.analysis.encoders import AUDIO_ENCODERS, embeddings_for, music_for
 from beat_trailer.tools.analysis.pictures import qualities, subjects
@@ -119,6 +120,10 @@ class ModelServices:
             bars = clap_features(probe_sound(brief.music), spans, self.embeddings.cache)
         encoders = AUDIO_ENCODERS[brief.audio_encoder], self.embeddings.encoder.name
         return muva_scores(Path(brief.aligner), *encoders, bars, samples.features)
+
+    def audition(self, span: Span) -> Audition:
+        assert self.facts.film.sound
+        return audition(self.facts.film.sound, span, self.embeddings.cache)
 
 
 def open_material(brief: Brief, analysis: Analysis, cache: Cache) -> Material:

@@ -1,71 +1,65 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
-from support.films import scenery, write_film
+from support.films import convert
 
 from beat_trailer.messages.base import SAMPLE_RATE, Span
-from beat_trailer.messages.cut import Clip
-from beat_trailer.tools.analysis.dialogue.effects import find_effects
-from beat_trailer.tools.analysis.survey.survey import survey_film
-from beat_trailer.tools.media.probe import probe_film
+from beat_trailer.tools.analysis.dialogue.effects import audition
+from beat_trailer.tools.media.isolation import read_isolated
+from beat_trailer.tools.media.probe import probe_sound
 
-FPS = 24
-CRASH_S, SCORED_CRASH_S, CHORD_S, SMALLER_CRASH_S, NOTHING_S = 4, 10, 16, 22, 27
-
-
-@pytest.fixture(scope="module")
-def surveyed(tmp_path_factory, cache):
-    time_s = np.arange(32 * SAMPLE_RATE) / SAMPLE_RATE
-    noise = np.random.default_rng(0).normal(size=len(time_s))
-    noise = np.convolve(noise, np.ones(12) / 12**0.5, "same")
-    chord = sum(np.sin(2 * np.pi * hz * time_s) for hz in (220, 277, 330, 440)) / 2**0.5
-
-    def hit(at_s):
-        return (time_s >= at_s) * np.exp(-4 * np.abs(time_s - at_s))
-
-    crashes = 0.2 * (hit(CRASH_S) + hit(SCORED_CRASH_S)) + 0.1 * hit(SMALLER_CRASH_S)
-    score = 0.025 * (np.abs(time_s - SCORED_CRASH_S) < 2) + 0.2 * hit(CHORD_S)
-    path = tmp_path_factory.mktemp("effects") / "film.mp4"
-    write_film(path, scenery(0, 32 * FPS), FPS, (0.002 + crashes) * noise + score * chord)
-    film = probe_film(path)
-    return film, survey_film(film, cache)
+CRASH_S, SCORED_CRASH_S, CHORD_S, WIDE_CRASH_S, SCORE_S = 2, 7, 12, 17, 8.5
+TIME_S = np.arange(20 * SAMPLE_RATE) / SAMPLE_RATE
+CHORD_HZ = (220, 277, 330, 440)
 
 
-def clips_at(*times_s):
-    return [
-        Clip(at_frame=100 + FPS * index, frames=FPS, source_frame=FPS * time_s - 3)
-        for index, time_s in enumerate(times_s)
-    ]
+def noise(seed):
+    white = np.random.default_rng(seed).normal(size=len(TIME_S))
+    return np.convolve(white, np.ones(12) / 12**0.5, "same")
 
 
-def test_an_effect_is_in_sync_and_inside_its_clip(surveyed):
-    film, survey = surveyed
-    [clip] = clips_at(CRASH_S)
-    [effect] = find_effects(film, survey, [clip], 3)
-    sample = film.rate.sample
-    assert effect.at_sample - sample(clip.at_frame) == effect.source_sample - sample(
-        clip.source_frame
+def hit(at_s, decay=4):
+    return (at_s <= TIME_S) * np.exp(-decay * np.abs(TIME_S - at_s))
+
+
+@pytest.fixture(scope="module", params=["stereo", "5.1"])
+def sound(request, tmp_path_factory):
+    """In 5.1 the score and the wide crash are at the sides, and the other crashes in the centre."""
+    crashes = (0.001 + 0.2 * (hit(CRASH_S) + hit(SCORED_CRASH_S))) * noise(0)
+    level = 0.05 * (np.abs(TIME_S - SCORED_CRASH_S) < 3) + 0.1 * hit(CHORD_S, 1)
+    score = level * sum(np.sin(2 * np.pi * hz * TIME_S) for hz in CHORD_HZ) / 2**0.5
+    sides = [score + 0.1 * hit(WIDE_CRASH_S) * (noise(1) + noise(n) / 2) for n in (2, 3)]
+    channels = [side + crashes for side in sides]
+    if request.param == "5.1":
+        channels = [*sides, crashes, *np.zeros((3, len(TIME_S)))]
+    raw = tmp_path_factory.mktemp("effects") / "sound.f32"
+    np.stack(channels, 1).astype(np.float32).tofile(raw)
+    layout = ("-f", "f32le", "-ar", SAMPLE_RATE, "-ch_layout", request.param)
+    convert(*layout, "-i", raw, raw.with_suffix(".wav"))
+    return probe_sound(raw.with_suffix(".wav"))
+
+
+@pytest.mark.parametrize(
+    ("at_s", "is_effect"),
+    [
+        (CRASH_S, True),
+        (SCORED_CRASH_S, True),
+        (WIDE_CRASH_S, True),
+        (CHORD_S, False),
+        (SCORE_S, False),
+    ],
+)
+def test_a_crash_is_an_effect_even_under_the_score_and_music_is_not(sound, cache, at_s, is_effect):
+    assert audition(sound, Span(start_s=at_s, end_s=at_s + 0.7), cache).is_effect == is_effect
+
+
+def test_the_score_goes_and_the_crash_stays_in_sync(sound):
+    alone, scored = (
+        read_isolated(sound, at_s * SAMPLE_RATE, SAMPLE_RATE // 2)
+        for at_s in (CRASH_S, SCORED_CRASH_S)
     )
-    assert CRASH_S - 0.2 <= effect.source_sample / SAMPLE_RATE <= CRASH_S
-    assert effect.samples > SAMPLE_RATE / 2
-    assert effect.at_sample + effect.samples <= sample(clip.end_frame)
-
-
-def test_the_strongest_are_taken_up_to_the_count(surveyed):
-    clips = clips_at(SMALLER_CRASH_S, CRASH_S)
-    found = [find_effects(*surveyed, clips, count) for count in range(3)]
-    times_s = [[round(effect.source_sample / SAMPLE_RATE) for effect in some] for some in found]
-    assert times_s == [[], [CRASH_S], [SMALLER_CRASH_S, CRASH_S]]
-
-
-@pytest.mark.parametrize("time_s", [SCORED_CRASH_S, CHORD_S, NOTHING_S])
-def test_score_and_background_are_not_effects(surveyed, time_s):
-    assert find_effects(*surveyed, clips_at(time_s), 3) == []
-
-
-def test_an_effect_with_speech_is_left_out(surveyed):
-    film, survey = surveyed
-    facts = SimpleNamespace(speech=[Span(start_s=CRASH_S + 0.5, end_s=CRASH_S + 2)])
-    spoken = SimpleNamespace(facts=facts, loudness_db=survey.loudness_db)
-    assert find_effects(film, spoken, clips_at(CRASH_S), 3) == []
+    crash = (hit(SCORED_CRASH_S) * noise(0))[SCORED_CRASH_S * SAMPLE_RATE :][: len(scored)]
+    assert np.corrcoef(crash, scored)[0, 1] > 0.9
+    assert 20 * np.log10(scored.std() / alone.std()) == pytest.approx(0, abs=2)
+    power = np.abs(np.fft.rfft(scored * np.hanning(len(scored)))) ** 2
+    notes = sum(power[hz // 2 - 1 : hz // 2 + 3].sum() for hz in CHORD_HZ)
+    assert notes < 0.03 * power.sum(), "unfiltered, the chord has over a third of the power"

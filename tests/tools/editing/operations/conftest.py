@@ -2,6 +2,7 @@ import pytest
 from support.invariants import check_change, check_cut
 from support.synthetic import first_cut, revised, synthetic_material
 
+from beat_trailer.messages.operations import SetSound
 from beat_trailer.progress import listening
 
 
@@ -13,8 +14,9 @@ def material(cache):
 
 @pytest.fixture(scope="session")
 def cut(material):
-    """60 s, with four lines in sync, two cards on black and a title from 57 s."""
-    return first_cut(material)
+    """60 s, with four lines in sync, two cards on black and a title from 57 s. BEAT adds no
+    cue or effect to it."""
+    return first_cut(material, SetSound(of="all", amount="none"))
 
 
 @pytest.fixture

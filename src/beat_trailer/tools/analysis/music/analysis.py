@@ -24,10 +24,11 @@ from beat_trailer.tools.analysis.music.spectrum import (
     decibels,
     means,
     measure,
+    weighted_power,
 )
 from beat_trailer.tools.media.sound import read_sound
 
-VERSION = 6
+VERSION = 7
 BPM_RANGE = (40, 300)
 SILENCE_DB = -70
 BELOW_PEAK_DB = 45
@@ -47,6 +48,8 @@ class MusicAnalysis:
     """How hard each beat hits, from 0 to 1."""
     power: Floats
     """The mean square of the sound, `spectrum.FPS` times a second."""
+    loudness: Floats
+    """The same, with each frequency weighted as the ear hears it."""
 
     @cached_property
     def beats_s(self) -> Floats:
@@ -152,6 +155,7 @@ def _analyse(sound: Sound, bpm: float | None, folder: Path) -> None:
             beat_chroma=unit(means(spectrum.chroma, beats_s, ends_s) ** 2),
             accents=_accents(spectrum, beats_s),
             power=spectrum.power,
+            loudness=weighted_power(samples),
         )
 
 

@@ -49,14 +49,26 @@ def measure(samples: Floats) -> Spectrum:
     pitches = magnitudes(samples, centres[::CHROMA_EVERY], 4096, _pitch_filters(4096))
     pitches = pitches.repeat(CHROMA_EVERY, axis=0)[CHROMA_EVERY // 2 :]
     pitches = np.pad(pitches, ((0, CHROMA_EVERY), (0, 0)))[: len(centres)]
-    hops = np.pad(samples, (HOP // 2, HOP))[: len(centres) * HOP].reshape(-1, HOP)
     return Spectrum(
-        power=np.einsum("ij,ij->i", hops, hops) / HOP,
+        power=_mean_squares(samples),
         bands=_in_threes(narrow),
         rises=_in_threes(_rises(narrow)),
         chroma=pitches[:, :12],
         bass_chroma=pitches[:, 12:],
     )
+
+
+def weighted_power(samples: Floats) -> Floats:
+    """Each frame's mean square without the lowest bass and with 4 dB more treble, which is near the
+    K-weighting of ITU-R BS.1770."""
+    from scipy.signal import butter, sosfilt
+
+    def above(sound: Floats, order: int, hertz: float) -> Floats:
+        sections = butter(order, hertz, "high", fs=RATE, output="sos").astype(np.float32)
+        return np.asarray(sosfilt(sections, sound))
+
+    heard = above(samples, 2, 55)
+    return _mean_squares(heard + 0.6 * above(heard, 1, 1800))
 
 
 def magnitudes(samples: Floats, centres: Ints, size: int, filters: Floats) -> Floats:
@@ -95,6 +107,12 @@ def decibels(power: Floats) -> Floats:
 
 def standard(values: Floats) -> Floats:
     return (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6)
+
+
+def _mean_squares(samples: Floats) -> Floats:
+    frames = -(-len(samples) // HOP)
+    hops = np.pad(samples, (HOP // 2, HOP))[: frames * HOP].reshape(-1, HOP)
+    return np.asarray(np.einsum("ij,ij->i", hops, hops) / HOP)
 
 
 def _rises(narrow: Floats) -> Floats:

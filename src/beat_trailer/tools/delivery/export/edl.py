@@ -9,7 +9,8 @@ from beat_trailer.tools.delivery.export.markup import one_line
 from beat_trailer.tools.delivery.export.timecode import timecode_of
 from beat_trailer.tools.delivery.export.timeline import Item, Timeline, in_frames
 
-CHANNELS = {"Dialogue": "A", "Music": "A2", "Effects": "A3", "Effects 2": "A4"}
+CHANNELS = {"Dialogue": "A", "Music": "A2"}
+EFFECT_CHANNELS = ("A3", "A4")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class _Event:
     dissolve: int = 0
     """From the event before, starting at `at`."""
     gain_db: float = 0.0
+    ramp_db: float = 0.0
 
 
 def edl_text(timeline: Timeline) -> str:
@@ -37,15 +39,16 @@ def edl_text(timeline: Timeline) -> str:
         return f"{number:03}  {reels[event.medium]:8} {event.channel:5} {edit} {times}"
 
     note(f"An EDL holds no frame rate: import it at {timeline.rate.fps:.5g} frames a second.")
+    channels = _channels(timeline)
     for track in timeline.tracks:
-        if track.kind == "sound" and track.enabled and track.name not in CHANNELS:
+        if track.kind == "sound" and track.enabled and track.name not in channels:
             note(f'An EDL has four sound channels, so the track "{track.name}" is left out.')
     picture = _picture_events(timeline.tracks[0].items, timeline.frames)
     events = picture + [
-        _Event(CHANNELS[track.name], item.medium, item.source, item.at, item.end, 0, item.gain_db)
+        _Event(channels[track.name], x.medium, x.source, x.at, x.end, 0, x.gain_db, x.ramp_db)
         for track in timeline.tracks
-        if track.name in CHANNELS
-        for item in in_frames(track, timeline.rate)
+        if track.name in channels
+        for x in in_frames(track, timeline.rate)
     ]
     reels, locators = _reels(events), _locators(timeline)
     lines = [
@@ -62,14 +65,22 @@ def edl_text(timeline: Timeline) -> str:
             names = [("FROM", before.medium), ("TO", event.medium)]
         lines.append(row(number, event))
         lines += [f"* {side} CLIP NAME: {one_line(m.path.name)}" for side, m in names if m]
-        if event.gain_db:
-            lines.append(f"* AUDIO LEVEL AT {timecode(event.at)} IS {event.gain_db:+.2f} DB")
+        levels = [(event.at, event.gain_db), (event.end, event.gain_db + event.ramp_db)]
+        for at, gain_db in levels if event.ramp_db else levels[: bool(event.gain_db)]:
+            lines.append(f"* AUDIO LEVEL AT {timecode(at)} IS {gain_db:+.2f} DB")
         lines += [
             f"* LOC: {timecode(at)} YELLOW {one_line(text)}"
             for at, text in locators
             if event.channel == "V" and event.at <= at < event.end
         ]
     return "\n".join(lines) + "\n"
+
+
+def _channels(timeline: Timeline) -> dict[str, str]:
+    """By track. The film's sounds and the made ones each get a channel before either gets two."""
+    names = [x.name for x in timeline.tracks if x.kind == "sound" and "effects" in x.name.lower()]
+    names.sort(key=lambda name: name[-1].isdigit())
+    return CHANNELS | dict(zip(names, EFFECT_CHANNELS, strict=False))
 
 
 def _picture_events(items: list[Item], frames: int) -> list[_Event]:

@@ -91,8 +91,8 @@ class _Writer:
                 clip = self._clip(element, item, item.at, item.end, source)
                 clip.set("premiereChannelType", "stereo" if channels == 2 else "mono")
                 add_fields(add(clip, "sourcetrack"), mediatype="audio", trackindex=channel + 1)
-                if item.gain_db:
-                    _level(clip, item.gain_db)
+                if item.gain_db or item.ramp_db:
+                    _level(clip, item)
                 group.append(clip)
             add_fields(element, enabled=track.enabled, outputchannelindex=channel + 1)
         if channels == 2:
@@ -185,7 +185,10 @@ def _link(pair: list[Element], first_track: int, number: int) -> None:
             )
 
 
-def _level(clip: Element, gain_db: float) -> None:
+def _level(clip: Element, item: Item) -> None:
+    def factor(gain_db: float) -> str:
+        return f"{min(10 ** (gain_db / 20), LOUDEST):.5f}"
+
     effect = add_fields(
         add(add(clip, "filter"), "effect"),
         name="Audio Levels",
@@ -194,14 +197,18 @@ def _level(clip: Element, gain_db: float) -> None:
         effecttype="audiolevels",
         mediatype="audio",
     )
-    add_fields(
+    level = add_fields(
         add(effect, "parameter"),
         parameterid="level",
         name="Level",
         valuemin=0,
         valuemax=LOUDEST,
-        value=f"{min(10 ** (gain_db / 20), LOUDEST):.5f}",
+        value=factor(item.gain_db),
     )
+    # A keyframe's time is counted as the clip's `in` is.
+    for frames, by_db in ((0, 0), (item.length, item.ramp_db)) if item.ramp_db else ():
+        value = factor(item.gain_db + by_db)
+        add_fields(add(level, "keyframe"), when=item.source + frames, value=value)
 
 
 def _marker(parent: Element, name: str, frame: int) -> None:

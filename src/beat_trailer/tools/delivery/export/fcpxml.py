@@ -67,8 +67,8 @@ def fcpxml_text(timeline: Timeline) -> str:
                 duration=_time(item.length * frame),
                 enabled=int(track.enabled),
             )
-            if item.gain_db:
-                add(clip, "adjust-volume", amount=f"{item.gain_db:g}")
+            if item.gain_db or item.ramp_db:
+                _volume(clip, item, _start_s(item.medium) + source_s, frame)
             _sound_only(clip, item.medium, assets[item.medium], _role(track))
     # Markers come last, as the format orders them after everything that is anchored.
     flashes = [(item.at, "Flash") for item in timeline.tracks[0].items if item.flash]
@@ -175,6 +175,15 @@ def _fades(clip: Element, item: Item, frame: Fraction) -> None:
         for tag, frames in (("fadeIn", item.fade_in), ("fadeOut", item.fade_out)):
             if frames:
                 add(opacity, tag, type="linear", duration=_time(frames * frame))
+
+
+def _volume(clip: Element, item: Item, start_s: Fraction, frame: Fraction) -> None:
+    """Keyframes are timed as the clip's `start` is."""
+    volume = add(clip, "adjust-volume", amount=f"{item.gain_db:g}")
+    if item.ramp_db:
+        keys = add(add(volume, "param", name="amount"), "keyframeAnimation")
+        for at_s, by_db in ((start_s, 0), (start_s + item.length * frame, item.ramp_db)):
+            add(keys, "keyframe", time=_time(at_s), value=f"{item.gain_db + by_db:g}dB")
 
 
 def _role(track: Track) -> str:

@@ -67,9 +67,10 @@ def _clip(item: Item, rate: Fraction) -> schema.Clip:
     )
     if item.speed != 1:
         clip.effects.append(schema.LinearTimeWarp("Slow motion", time_scalar=item.speed))
-    if item.gain_db:
+    if item.gain_db or item.ramp_db:
         # OTIO has no standard for a level, so it is shown to the editor.
-        level = schema.Marker(f"{item.gain_db:+g} dB", _range(first + item.source, 0, rate))
+        to = f" to {item.gain_db + item.ramp_db:+g}" * bool(item.ramp_db)
+        level = schema.Marker(f"{item.gain_db:+g}{to} dB", _range(first + item.source, 0, rate))
         clip.markers.append(level)
     if item.flash:
         clip.markers.append(schema.Marker("Flash", _range(first + item.source, item.flash, rate)))

@@ -22,9 +22,11 @@ from beat_trailer.tools.delivery.export.headers import read_header
 from beat_trailer.tools.delivery.export.linked import Linker, Medium
 from beat_trailer.tools.delivery.export.timecode import drops_frames
 from beat_trailer.tools.delivery.render.canvas import even, frame_size
+from beat_trailer.tools.delivery.render.soundtrack import cue_file
 from beat_trailer.tools.delivery.render.sources import open_sources
 
 MAX_CARD_WIDTH = 4096
+MADE_TRACK = "Made effects"
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Item:
     speed: float = 1.0
     gain_db: float = 0.0
     """What the user has added to a sound's level. The automatic balance is not in it."""
+    ramp_db: float = 0.0
+    """How much that level grows, evenly, from the item's start to its end."""
 
     @property
     def end(self) -> int:
@@ -127,6 +131,7 @@ def lay_out(
             if role == "music":
                 items = [piece for item in items for piece in _cut_at_cues(item, cut.cues)]
             tracks += _lanes(role.title(), "sound", items)
+    tracks += _lanes(MADE_TRACK, "sound", _made_sounds(cut, sources.music, linker))
     if ducked_music:
         item = Item("Ducked music", linker.wav(ducked_music, "music", samples, 2), 0, 0, samples)
         tracks.append(Track("Ducked music", "sound", [item], enabled=False))
@@ -189,16 +194,37 @@ def _sounds(
     return items
 
 
+def _made_sounds(cut: Cut, music: Sound, linker: Linker) -> list[Item]:
+    items, samples = [], cut.rate.sample(cut.frames)
+    for cue in (each for each in cut.cues if each.is_sound and each.at_sample < samples):
+        file = cue_file(cue, cut.music_parts, music, linker.cache)
+        medium = linker.wav(file, cue.kind, cue.samples, 2)
+        length, gain_db = (
+            min(cue.samples, samples - cue.at_sample),
+            cue.gain_db + cut.levels.effects_db,
+        )
+        items.append(Item(cue.kind.title(), medium, cue.at_sample, 0, length, gain_db=gain_db))
+    return items
+
+
 def _cut_at_cues(music: Item, cues: list[Cue]) -> Iterator[Item]:
     """A piece for each stretch between the cues' edges, at its level, and none in a stop."""
+
+    def level_db(cue: Cue, at: int) -> float:
+        return cue.gain_db * (1 - (at - cue.at_sample) / cue.samples * (cue.kind == "rise"))
+
+    cues = [cue for cue in cues if not cue.is_sound]
     edges = {edge for cue in cues for edge in (cue.at_sample, cue.at_sample + cue.samples)}
     inside = sorted(edge for edge in edges if music.at < edge < music.end)
     for at, end in pairwise([music.at, *inside, music.end]):
         over = [cue for cue in cues if cue.at_sample <= at < cue.at_sample + cue.samples]
-        if all(cue.kind == "level" for cue in over):
-            gain_db = music.gain_db + sum(cue.gain_db for cue in over)
-            source = music.source + at - music.at
-            yield replace(music, at=at, source=source, length=end - at, gain_db=gain_db)
+        if all(cue.kind != "stop" for cue in over):
+            first_db, last_db = (
+                round(music.gain_db + sum(level_db(cue, edge) for cue in over), 2)
+                for edge in (at, end)
+            )
+            piece = replace(music, at=at, source=music.source + at - music.at, length=end - at)
+            yield replace(piece, gain_db=first_db, ramp_db=round(last_db - first_db, 2))
 
 
 def _lanes(name: str, kind: Literal["picture", "sound"], items: list[Item]) -> list[Track]:

@@ -1,17 +1,28 @@
-"""A cut's cues as changes to the music: levels over a range, and stops."""
+"""A cut's cues as changes to the music: rises, levels over a range, and stops."""
 
 import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Cut
+from beat_trailer.tools.delivery.render.meter import STEP, Curve, step_count
 from beat_trailer.tools.media.sound import Samples
 
 LEVEL_RAMP = round(0.08 * SAMPLE_RATE)
 STOP_FALL, STOP_RISE = round(0.03 * SAMPLE_RATE), round(0.005 * SAMPLE_RATE)
 
 
+def rise_curve(cut: Cut) -> Curve:
+    """The decibels that the rises add to the music. Each is at its depth by its start."""
+    at = np.arange(step_count(cut.rate.sample(cut.frames))) * STEP
+    gain_db = np.zeros(len(at))
+    for cue in (each for each in cut.cues if each.kind == "rise"):
+        knots = cue.at_sample + np.array([-LEVEL_RAMP, 0, cue.samples])
+        gain_db += np.interp(at, knots, [0, cue.gain_db, 0])
+    return gain_db
+
+
 def cue_gain(cut: Cut) -> Samples:
-    """A column with the factor that the cues give each sample of the music.
+    """A column with the factor that levels and stops give each sample of the music.
 
     Cues lie on frames, so a beat may fall up to half a frame before one's edge. Every ramp is over
     by then: the beat that a stop begins on is not heard, and the one that it ends on is whole.

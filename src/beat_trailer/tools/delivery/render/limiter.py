@@ -29,6 +29,11 @@ def limited_gain(power: Curve, peaks: Curve, target_lufs: float, ceiling_db: flo
     return curve
 
 
+def held_under(peaks: Curve, ceiling_db: float) -> Curve:
+    """The gain with which a limiter keeps these peaks under the ceiling."""
+    return -_reduction(20 * np.log10(np.maximum(peaks, 1e-6)) - ceiling_db)
+
+
 def _reduction(excess_db: Curve) -> Curve:
     """A smooth curve that is nowhere below the excess: down ahead of a peak, then slowly up."""
     slope = np.arange(len(excess_db)) / RELEASE_MS

@@ -11,12 +11,19 @@ from beat_trailer.store.files import scratch_folder
 from beat_trailer.tools.delivery.render.limiter import limited_gain
 from beat_trailer.tools.delivery.render.meter import (
     SILENCE_LUFS,
+    deepest_drop,
     gain_by_sample,
+    loudness_range,
     measure,
     peak_curve,
     power_curve,
 )
-from beat_trailer.tools.delivery.render.mix import Stems, lines_over_music, mix_stems
+from beat_trailer.tools.delivery.render.mix import (
+    Stems,
+    effects_over_music,
+    lines_over_music,
+    mix_stems,
+)
 from beat_trailer.tools.delivery.render.sources import Sources
 from beat_trailer.tools.media.probe import probe_sound
 from beat_trailer.tools.media.process import local, run
@@ -46,14 +53,21 @@ def encode_mix(
     for _ in range(MAX_ENCODES):
         gain = gain_by_sample(limited_gain(power, peaks, aim, ceiling), len(mix))
         write_sound(mix * gain, mix_file, PCM if mix_file.suffix == ".wav" else AAC)
-        heard = measure(read_sound(probe_sound(mix_file), 0, len(mix)))
+        decoded = read_sound(probe_sound(mix_file), 0, len(mix))
+        heard = measure(decoded)
         over, short = heard.true_peak_db - limit, target - heard.lufs
         if over <= 0 and (abs(short) <= LOUDNESS_TOLERANCE_LU or heard.lufs == SILENCE_LUFS):
             break
         aim += short
         ceiling -= over + 0.3 if over > 0 else 0
     write_sound(stems.music * gain, music_file, PCM)
-    return heard.model_copy(update={"lines_over_music_lu": lines_over_music(cut, stems)})
+    figures = {
+        "lines_over_music_lu": lines_over_music(cut, stems),
+        "effects_over_music_lu": effects_over_music(cut, stems),
+        "range_lu": round(loudness_range(power_curve(decoded)), 1),
+        "drop_db": round(deepest_drop(decoded), 1),
+    }
+    return heard.model_copy(update=figures)
 
 
 def mastered(stems: Stems, preset: LoudnessPreset) -> Stems:

@@ -72,6 +72,33 @@ def integrated(power: Curve) -> float:
     return lufs(audible[audible > audible.mean() / 10])
 
 
+def loudest(power: Curve) -> float:
+    """The highest momentary loudness, which is that of 400 ms."""
+    return lufs(_moving_mean(power, 400).max(keepdims=True))
+
+
+def loudness_range(power: Curve) -> float:
+    """In LU, by EBU Tech 3342: the spread of the loudness of 3 s, less what is far below it."""
+    blocks = np.maximum(_moving_mean(power, 3000)[::100], 10 ** (SILENCE_LUFS / 10))
+    low, high = np.percentile(10 * np.log10(blocks[blocks > blocks.mean() / 100]), [10, 95])
+    return float(high - low)
+
+
+def deepest_drop(sound: Samples) -> float:
+    """The most decibels by which 400 ms lie below both the 8 s before and the 2 s after.
+
+    The first 40% does not count, nor does what follows the last moment within 10 dB of the loudest.
+    """
+    power = np.square(sound.mean(axis=1), dtype=np.float64)
+    level = 10 * np.log10(_moving_mean(power, 400 * STEP)[:: 100 * STEP] + 1e-9)
+    end = np.flatnonzero(level > level.max() - 10)[-1]
+    drops = (
+        min(level[max(at - 80, 0) : at].max(), level[at : at + 20].max()) - level[at]
+        for at in range(max(int(0.4 * len(level)), 1), end)
+    )
+    return float(max(drops, default=0))
+
+
 def lufs(power: Curve) -> float:
     """Ungated loudness."""
     return max(decibels(np.sqrt(power.mean())) - 0.691, SILENCE_LUFS)
@@ -90,3 +117,9 @@ def gain_by_sample(gain_db: Curve, samples: int) -> Samples:
     gain = (10 ** (gain_db / 20)).astype(np.float32)
     slope = np.diff(gain, append=gain[-1])[:, None] * np.arange(STEP, dtype=np.float32) / STEP
     return np.asarray(gain[:, None] + slope, np.float32).reshape(-1, 1)[:samples]
+
+
+def _moving_mean(values: Curve, count: int) -> Curve:
+    """The mean of each run of `count`, or of all if there are fewer."""
+    sums, count = np.cumsum(np.r_[0, values]), min(count, len(values))
+    return np.asarray(np.maximum(sums[count:] - sums[:-count], 0) / count)

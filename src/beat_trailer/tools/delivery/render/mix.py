@@ -6,22 +6,25 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
-from beat_trailer.messages.cut import Cut, FilmSound
-from beat_trailer.tools.delivery.render.cues import cue_gain
-from beat_trailer.tools.delivery.render.limiter import limited_gain
+from beat_trailer.messages.cut import Cut, Heard
+from beat_trailer.tools.delivery.render.cues import cue_gain, rise_curve
+from beat_trailer.tools.delivery.render.limiter import held_under, limited_gain
 from beat_trailer.tools.delivery.render.meter import (
     STEP,
     Curve,
     decibels,
     gain_by_sample,
     integrated,
+    loudest,
     lufs,
     peak_curve,
     power_curve,
     step_count,
 )
-from beat_trailer.tools.delivery.render.music import fade, play_parts
+from beat_trailer.tools.delivery.render.music import fade, play_parts, remove_offset
 from beat_trailer.tools.delivery.render.sources import Sources
+from beat_trailer.tools.delivery.render.synthesis import cue_sound, ringing
+from beat_trailer.tools.media.isolation import read_isolated
 from beat_trailer.tools.media.sound import Samples, read_sound, read_voice
 
 LINE_OVER_MUSIC_LU = 9.0
@@ -30,6 +33,14 @@ LINE_LEVELS_LU = (-4.0, -1.0)
 EFFECT_UNDER_MUSIC_LU = 4.0
 QUIETEST_EFFECT_LU = -16.0
 """About the whole music's loudness, so that an effect in a hush is still heard."""
+SHAPED_LINE_LEVELS_LU = {-12.0: -7.5, 0.0: -2.0}
+"""Where the music is shaped, a line's level follows that of its passage, so that a low start stays
+low. Both are about the whole music's loudness."""
+ACCENT_LEVELS_LU = {"effect": (1.0, -7.0), "hit": (-4.0, -6.0), "swell": (-4.0, -9.0)}
+"""For each at its loudest: its level about the music that it meets, and the least that it has about
+the whole music's loudness."""
+ACCENT_UNDER_LINE_DB = -15.0
+ACCENT_CREST_DB = 11.0
 MAX_LINE_GAIN_DB, MAX_EFFECT_GAIN_DB = 40.0, 24.0
 LEAST_CREST_DB = 9.0
 """How near to its loudness a raised line's or effect's peaks may be brought."""
@@ -39,7 +50,7 @@ HOLD_MS = 1000
 LINE_FADES = (round(0.02 * SAMPLE_RATE), round(0.06 * SAMPLE_RATE))
 RUMBLE_HZ = 80
 
-Kind = TypeVar("Kind", bound=FilmSound)
+Kind = TypeVar("Kind", bound=Heard)
 
 
 class Layer(NamedTuple):
@@ -55,6 +66,13 @@ class Layer(NamedTuple):
     @property
     def steps(self) -> slice:
         return slice(self.at_sample // STEP, step_count(self.at_sample + len(self.sound)))
+
+
+class Accent(NamedTuple):
+    """A featured effect, a hit or a swell, with its fades made."""
+
+    kind: str
+    layer: Layer
 
 
 class Stems(NamedTuple):
@@ -75,8 +93,12 @@ def mix_stems(cut: Cut, sources: Sources) -> Stems:
     samples, levels = cut.rate.sample(cut.frames), cut.levels
     # Read from the start, because a seek in compressed sound may land milliseconds off.
     track = read_sound(sources.music, 0, max(p.source_sample + p.samples for p in cut.music_parts))
+    shaped = "shape" in cut.rules.sound
+    if shaped:
+        remove_offset(track)
     music = play_parts(track, cut.music_parts, samples, cut.title_sample)
-    lines, effects = [], []
+    music *= gain_by_sample(rise_curve(cut), samples)
+    lines, effects, accents = [], [], []
     for line in _audible(cut.lines, samples):
         assert sources.voice
         voice = _without_rumble(read_voice(sources.voice, line.source_sample, line.samples))
@@ -85,10 +107,18 @@ def mix_stems(cut: Cut, sources: Sources) -> Stems:
         lines.append(Layer(line.at_sample, np.stack([voice, voice], 1), gain_db, duck_db))
     for effect in _audible(cut.effects, samples):
         assert sources.film.sound
-        sound = read_sound(sources.film.sound, effect.source_sample, effect.samples)
+        stretch = sources.film.sound, effect.source_sample, effect.samples
         gain_db = effect.gain_db + levels.effects_db - levels.music_db
-        effects.append(Layer(effect.at_sample, sound, gain_db))
-    stems = balance(music, lines, effects)
+        if effect.featured:
+            sound = ringing(read_isolated(*stretch))[: samples - effect.at_sample]
+            accents.append(Accent("effect", Layer(effect.at_sample, sound, gain_db)))
+        else:
+            effects.append(Layer(effect.at_sample, read_sound(*stretch), gain_db))
+    for cue in _audible([cue for cue in cut.cues if cue.is_sound], samples):
+        sound = cue_sound(cue, cut.music_parts, sources.music)
+        gain_db = cue.gain_db + levels.effects_db - levels.music_db
+        accents.append(Accent(cue.kind, Layer(cue.at_sample, sound, gain_db)))
+    stems = balance(music, lines, effects, accents, shaped)
     return stems._replace(music=stems.music * cue_gain(cut))
 
 
@@ -103,33 +133,66 @@ def lines_over_music(cut: Cut, stems: Stems) -> list[float]:
     ]
 
 
-def balance(music: Samples, lines: list[Layer], effects: list[Layer]) -> Stems:
-    """Level each line and duck the music under it, then tuck the effects under the music.
+def effects_over_music(cut: Cut, stems: Stems) -> list[float]:
+    heard = (
+        slice(effect.at_sample, effect.at_sample + effect.samples)
+        for effect in _audible(cut.effects, len(stems.music))
+    )
+    return [
+        loudest(power_curve(stems.effects[at])) - lufs(power_curve(stems.music[at])) for at in heard
+    ]
+
+
+def balance(
+    music: Samples,
+    lines: list[Layer],
+    effects: list[Layer],
+    accents: Sequence[Accent] = (),
+    shaped: bool = False,
+) -> Stems:
+    """Level each line and duck the music under it, tuck the effects under the music, and set the
+    accents against it.
 
     No automatic level depends on a layer's own gains, so each is heard as exactly that change.
     """
     power = power_curve(music)
     whole = max(integrated(power), -45)
-    quietest, loudest = (whole + offset for offset in LINE_LEVELS_LU)
     lines = sorted(lines, key=lambda line: line.at_sample)
     dialogue, ducks = np.zeros_like(music), []
     for line in lines:
         behind, own = lufs(power[line.steps]), integrated(power_curve(line.sound))
-        gain_db = min(
-            np.clip(behind + LINE_OVER_MUSIC_LU, quietest, loudest) - own, MAX_LINE_GAIN_DB
-        )
+        quietest, most = (whole + offset for offset in LINE_LEVELS_LU)
+        if shaped:
+            passages, levels = zip(*SHAPED_LINE_LEVELS_LU.items(), strict=True)
+            quietest = most = whole + float(np.interp(behind - whole, passages, levels))
+        gain_db = min(np.clip(behind + LINE_OVER_MUSIC_LU, quietest, most) - own, MAX_LINE_GAIN_DB)
         _add(dialogue, line, gain_db, LINE_FADES)
         level = max(own + gain_db, quietest)
         ducks.append((line.steps, min(level - LINE_OVER_MUSIC_LU - behind, 0.0)))
     duck_db = _duck_curve(ducks, len(power))
 
-    accents, ducked = np.zeros_like(music), power * 10 ** (duck_db / 10)
+    added, ducked = np.zeros_like(music), power * 10 ** (duck_db / 10)
+    for accent in accents:
+        _add_accent(added, accent, power, whole)
+    under_lines = _duck_curve([(line.steps, ACCENT_UNDER_LINE_DB) for line in lines], len(power))
+    added *= gain_by_sample(under_lines, len(music))
     for effect in effects:
         level = max(lufs(ducked[effect.steps]) - EFFECT_UNDER_MUSIC_LU, whole + QUIETEST_EFFECT_LU)
         gain_db = min(level - integrated(power_curve(effect.sound)), MAX_EFFECT_GAIN_DB)
-        _add(accents, effect, gain_db, (LINE_FADES[0] // 4, len(effect.sound) // 3))
+        _add(added, effect, gain_db, (LINE_FADES[0] // 4, len(effect.sound) // 3))
     duck_db += _duck_curve([(line.steps, line.duck_db) for line in lines], len(power))
-    return Stems(music * gain_by_sample(duck_db, len(music)), dialogue, accents)
+    return Stems(music * gain_by_sample(duck_db, len(music)), dialogue, added)
+
+
+def _add_accent(stem: Samples, accent: Accent, music: Curve, whole: float) -> None:
+    """Its peaks are held down, since mastering would otherwise dent the music for them."""
+    layer, (about_music, least) = accent.layer, ACCENT_LEVELS_LU[accent.kind]
+    level = max(lufs(music[layer.steps]) + about_music, whole + least)
+    own = loudest(power_curve(layer.sound))
+    held = held_under(peak_curve(layer.sound), own + ACCENT_CREST_DB)
+    sound = layer.sound * gain_by_sample(held, len(layer.sound))
+    gain_db = min(level - loudest(power_curve(sound)), MAX_LINE_GAIN_DB)
+    _add(stem, layer._replace(sound=sound), gain_db, (0, 0))
 
 
 def _duck_curve(ducks: list[tuple[slice, float]], count: int) -> Curve:

@@ -4,6 +4,7 @@ import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.music import MusicPart
+from beat_trailer.tools.delivery.render.meter import STEP
 from beat_trailer.tools.media.sound import Samples
 
 CROSSFADE = round(0.02 * SAMPLE_RATE)
@@ -13,6 +14,7 @@ HIT_HOLD, HIT_FADE = round(0.14 * SAMPLE_RATE), round(0.18 * SAMPLE_RATE)
 """The last hit is heard dry for this long, and is gone before the next beat at 180 BPM."""
 UNTITLED_TAIL = round(2.0 * SAMPLE_RATE)
 LONGEST_REVERB = 6 * SAMPLE_RATE
+OFFSET_STEPS = 101
 
 
 def play_parts(track: Samples, parts: list[MusicPart], samples: int, hit: int | None) -> Samples:
@@ -29,11 +31,32 @@ def play_parts(track: Samples, parts: list[MusicPart], samples: int, hit: int | 
     return music
 
 
+def remove_offset(track: Samples) -> None:
+    """Take out, in place, what lies below about 10 Hz. Nobody hears it, but it thumps where the
+    music stops, and the limiter would turn the loud passages down for it."""
+    steps = track[: len(track) // STEP * STEP].reshape(-1, STEP, 2)
+    if len(steps) <= OFFSET_STEPS:
+        return
+    taper, reach = np.hanning(OFFSET_STEPS), OFFSET_STEPS // 2
+    means = np.pad(steps.mean(axis=1), ((reach, reach), (0, 0)), "reflect")
+    low = np.stack([np.convolve(each, taper / taper.sum(), "valid") for each in means.T], 1)
+    slope = np.gradient(low, axis=0) / STEP
+    for index in range(STEP):
+        steps[:, index] -= low + slope * (index - STEP / 2)
+
+
 def fade(sound: Samples, rise: int, fall: int) -> None:
     """Fade both ends in place, so that the first and the last sample are zero."""
     rise, fall = min(rise, len(sound)), min(fall, len(sound))
     sound[:rise] *= _quarter_sine(rise) ** 2
     sound[len(sound) - fall :] *= _quarter_sine(fall)[::-1] ** 2
+
+
+def in_hall(dry: Samples, decay: int) -> Samples:
+    """The answer alone, at no set level, of a hall that rings `decay` samples past the sound."""
+    size = 1 << (decay + len(dry)).bit_length()
+    spectrum = np.fft.rfft(dry, size, axis=0) * np.fft.rfft(_hall(decay), size, axis=0)
+    return np.fft.irfft(spectrum, size, axis=0)[: decay + len(dry)].astype(np.float32)
 
 
 def _spliced(track: Samples, parts: list[MusicPart], samples: int) -> Samples:
@@ -67,11 +90,9 @@ def _die_away(tail: Samples) -> None:
     dry = tail[: HIT_HOLD + HIT_FADE].copy()
     fade(dry, 0, HIT_FADE)
     samples = min(len(tail), LONGEST_REVERB)
-    size = 1 << (samples + len(dry)).bit_length()
     sent = dry.copy()
     fade(sent, FADE_IN, 0)
-    spectrum = np.fft.rfft(sent, size, axis=0) * np.fft.rfft(_hall(samples), size, axis=0)
-    wet = np.fft.irfft(spectrum, size, axis=0)[:samples].astype(np.float32)
+    wet = in_hall(sent, samples)[:samples]
     wet *= 0.6 * dry[:HIT_HOLD].std() / max(wet[: 2 * len(dry)].std(), 1e-9)
     fade(wet, 0, HIT_FADE)
     tail[:] = 0

@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
-from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.cut import Cue, Cut
+from beat_trailer.messages.media import Sound
+from beat_trailer.messages.music import MusicPart
 from beat_trailer.messages.render import Loudness, LoudnessPreset
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import identity
-from beat_trailer.tools.delivery.render.master import encode_mix
+from beat_trailer.tools.delivery.render.master import PCM, encode_mix, write_sound
 from beat_trailer.tools.delivery.render.sources import Sources, open_sources
+from beat_trailer.tools.delivery.render.synthesis import cue_sound
 
-VERSION = 5
+VERSION = 6
 MUSIC = "music.wav"
-UNHEARD = {"id", "locked", "reason", "text"}
+UNHEARD = {"id", "locked", "reason", "text", "on"}
 """The fields of a line, an effect or a cue that make no difference to the sound."""
 
 
@@ -33,10 +36,22 @@ def encoded_mix(
         preset,
         [sound and (sound, identity(sound.path)) for sound in files],
         (cut.rate, cut.frames, cut.title_sample, cut.music_parts, cut.levels),
+        "shape" in cut.rules.sound,
         [each.model_dump(exclude=UNHEARD) for each in (*cut.lines, *cut.effects, *cut.cues)],
     )
     folder = cache.entry("mix", key, build)
     return folder / name, Loudness.model_validate_json((folder / "loudness.json").read_text())
+
+
+def cue_file(cue: Cue, parts: list[MusicPart], track: Sound, cache: Cache) -> Path:
+    """A hit or a swell as a WAV, before the mix sets its level."""
+    made_from = (cue.at_sample, parts, track, identity(track.path)) if cue.kind == "swell" else None
+    folder = cache.entry(
+        "cue",
+        (VERSION, cue.kind, cue.samples, made_from),
+        lambda folder: write_sound(cue_sound(cue, parts, track), folder / "cue.wav", PCM),
+    )
+    return folder / "cue.wav"
 
 
 def ducked_music(cut: Cut, preset: LoudnessPreset, cache: Cache) -> Path:

@@ -6,7 +6,7 @@ from typing import Any
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
-from beat_trailer.messages.cut import Card, Clip, Cue, Cut, Line
+from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Line
 from beat_trailer.store.cut_file import first_fault
 from beat_trailer.tools.editing.changes import listed
 from beat_trailer.tools.editing.guard import hidden
@@ -14,6 +14,7 @@ from beat_trailer.tools.editing.items import AnyItem, changed, find, name, sente
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import (
     cards,
+    cues,
     inserting,
     lines,
     overlays,
@@ -30,6 +31,7 @@ from beat_trailer.tools.editing.operations.mending import mended
 from beat_trailer.tools.editing.operations.places import slates_under
 from beat_trailer.tools.editing.operations.row import Row
 from beat_trailer.tools.editing.operations.words import NoRoom
+from beat_trailer.tools.editing.sound.following import with_cues_following
 
 FOLLOW_NEIGHBOURS = {"opens_with", "transition_frames", "fade_out_frames", "reason"}
 """A lock does not hold these: a dissolve cannot outlast the clip before it."""
@@ -72,7 +74,11 @@ def apply(cut: Cut, operations: Sequence[ops.Operation], material: Material) -> 
 
 
 def _carried_out(cut: Cut, op: ops.Operation, material: Material) -> Cut:
-    return mended(cut, HANDLERS[type(op)](cut, op, material), material)
+    after, new_edit = HANDLERS[type(op)](cut, op, material), isinstance(op, NEW_BEATS)
+    if not new_edit and not isinstance(op, ops.SetSound):
+        after = cues.with_changed_cues_owned(cut, after)
+    new_edit &= (after.frames, after.music_parts) != (cut.frames, cut.music_parts)
+    return with_cues_following(cut, mended(cut, after, material), material.facts.music, new_edit)
 
 
 def _blame_locks(cut: Cut, op: ops.Operation, material: Material) -> None:
@@ -118,12 +124,10 @@ def _move(cut: Cut, op: ops.Move, material: Material) -> Cut:
     item = find(cut, op.id)
     if isinstance(item, Line):
         return lines.move_line(cut, item, op.to, material)
-    if isinstance(item, Cue):
-        return sound.move_cue(cut, item, op.to)
+    if isinstance(item, Cue | FilmSound):
+        return cues.move(cut, item, op.to)
     if isinstance(item, Clip):
         return picture.move(cut, item, op.to, material)
-    if not isinstance(item, Card):
-        raise _cannot(cut, item, "moved by itself; move its clip")
     if item.role != "tagline":
         raise _cannot(
             cut, item, "moved, since it rides the last hit; hold it to bring it up sooner"
@@ -153,10 +157,10 @@ def _swap(cut: Cut, op: ops.Swap, material: Material) -> Cut:
 
 def _resize(cut: Cut, op: ops.Trim | ops.Hold, material: Material) -> Cut:
     item, by_s = find(cut, op.id), op.by_s if isinstance(op, ops.Hold) else -op.by_s
-    if isinstance(item, Cue):
-        return sound.resize_cue(cut, item, by_s)
-    if not isinstance(item, Clip | Card):
+    if isinstance(item, Line):
         raise _cannot(cut, item, "made shorter or longer, since it is played whole")
+    if isinstance(item, Cue | FilmSound):
+        return cues.resize(cut, item, by_s, material)
     if cut.title and item in slates_under(cut, cut.title):
         item = cut.title
     if isinstance(item, Card) and Row(cut, material).index(item) is None:
@@ -206,9 +210,11 @@ HANDLERS: dict[type, Callable[[Cut, Any, Material], Cut]] = {
     ops.ShowSpeaker: speaker.show_speaker,
     ops.FindLines: lines.find_lines,
     ops.NoDialogue: lines.no_dialogue,
-    ops.SetLevel: sound.set_level,
+    ops.SetLevel: cues.set_level,
     ops.StopMusic: sound.stop_music,
     ops.HearFilm: sound.hear_film,
+    ops.AddCue: cues.add_cue,
+    ops.SetSound: cues.set_sound,
     ops.SetMusicRange: retiming.set_music_range,
     ops.ReplaceMusic: retiming.replace_music,
     ops.SetPace: pace.set_pace,

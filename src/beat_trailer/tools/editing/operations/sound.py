@@ -88,6 +88,7 @@ def hear_film(cut: Cut, op: ops.HearFilm, material: Material) -> Cut:
         at_sample=at_sample,
         samples=rate.sample(clip.end_frame) - at_sample,
         source_sample=rate.sample(clip.source_frame),
+        featured=True,
     )
     return added(without(cut, *(x for x in cut.effects if cut.in_sync(clip, x))), effect)
 
