@@ -71,10 +71,6 @@ WIDE = Contrast(
     ("a wide establishing shot", "a vast landscape or skyline"),
     ("a close-up of a face", "an object", "a close-up"),
 )
-NEAR = Contrast(
-    ("an extreme close-up", "a close-up shot"),
-    ("a wide shot", "a long shot of a tiny distant figure", "a landscape"),
-)
 TENDER = Contrast(
     (
         "a tender moment between friends",
@@ -92,7 +88,7 @@ THREAT = Contrast(
     ("a menacing villain", "a huge monster attacking", "a sudden attack", "a disaster"),
     ("a friendly character", "a calm, quiet scene", "a peaceful view", "a landscape"),
 )
-CONTRASTS = (TEXT, LETTERING, STRIKING, INTENSE, FACE, WIDE, NEAR, TENDER, SHAKEN, THREAT)
+CONTRASTS = (TEXT, LETTERING, STRIKING, INTENSE, FACE, WIDE, TENDER, SHAKEN, THREAT)
 
 
 def _listed(phrases: str) -> tuple[str, ...]:

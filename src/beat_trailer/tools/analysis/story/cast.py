@@ -1,10 +1,10 @@
-"""Who each figure is: figures grouped by their traits into characters."""
+"""Who each figure is: figures grouped by their looks into characters."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import ClusterNode, linkage, to_tree
+from scipy.cluster.hierarchy import linkage, to_tree
 
 from beat_trailer.aligner.arrays import Flags, Floats, Ints, unit
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
@@ -12,20 +12,24 @@ from beat_trailer.tools.analysis.pictures.figures import Figures
 from beat_trailer.tools.analysis.pictures.wording import MEN, SPECIES, TRAITS, WOMEN
 
 NOBODY = 0
+NAMES = (*SPECIES, *WOMEN, *MEN)
 PLAIN_AREA, PLAIN_CERTAINTY = 0.08, 0.72
 """A figure this large and this certain may found a character. A lesser one may only join."""
-PLAIN_FACE_AREA = 0.025
-"""A person must also show this much face, or all backs would be one character."""
-LEAST_AREA, LEAST_CERTAINTY = 0.03, 0.65
+PLAIN_FACE_AREA, BEST_FACE_AREA = 0.025, 0.05
+"""A person must also show this much face, and more at least once, or backs would be a character."""
 MOST_FOUNDERS = 800
 """Grouping is quadratic, so a long film's founders are an even choice of its plain figures."""
-ALIKE = 0.62
-"""The mean cosine of traits at which two groups are one character."""
+TRAITS_SAY = 0.4
+"""In the likeness of two figures. The rest is their whole look, which shifts with the light."""
+ALIKE_PEOPLE, ALIKE_CREATURES = 0.8, 0.75
+"""The mean likeness at which figures are one group."""
 TOGETHER = 0.1
 """A group is several people if this share of its stills shows two of it."""
-JOINS, JOINS_IN_SCENE = 0.72, 0.55
-"""The cosine to a character at which a figure is them, and if they are plainly in its scene."""
-LEAST_SHARE = 0.03
+ONE_PERSON, ONE_CREATURE = 0.86, 0.82
+"""The likeness of two groups' means at which they may be one character."""
+JOINS, JOINS_IN_SCENE = 0.83, 0.62
+"""The likeness to a character at which a figure is them, and if they are plainly in its scene."""
+LEAST_SHARE = 0.02
 """Of the plain figures' time. Whoever has less is an extra."""
 MOST_CHARACTERS = 12
 
@@ -35,6 +39,32 @@ class Cast:
     who: Ints
     """Each figure's character, or `NOBODY`."""
     looks: dict[int, str]
+    """One of `NAMES` for each character."""
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """A value or a row for each figure. A group is an array of positions in them."""
+
+    figures: Figures
+    frames: Ints
+    scenes: Ints
+    traits: Floats
+    named: Floats
+    """The cosine to each of `NAMES`."""
+
+    def centre(self, group: Ints) -> Floats:
+        return unit(self.traits[group].mean(axis=0))
+
+    def is_creature(self, group: Ints) -> bool:
+        figures = self.figures
+        return bool(np.average(figures.creature[group], weights=figures.area[group]) > 0.5)
+
+    def looks_like(self, group: Ints) -> str:
+        """Whoever is mostly found as a person is never called a creature."""
+        right_kind = (np.arange(len(NAMES)) < len(SPECIES)) == self.is_creature(group)
+        fit = self.figures.area[group] @ self.named[group]
+        return NAMES[np.where(right_kind, fit, -np.inf).argmax()]
 
 
 def find_cast(
@@ -46,65 +76,82 @@ def find_cast(
     found and number their characters alone, so that later ones only add to the list.
     """
     traits = _traits(figures.look, embeddings.phrases(TRAITS))
+    seen = _Seen(figures, frames, scenes, traits, figures.look @ embeddings.phrases(NAMES).T)
     plain = (figures.area >= PLAIN_AREA) & (figures.certainty >= PLAIN_CERTAINTY)
     plain &= figures.creature | (figures.face_area >= PLAIN_FACE_AREA)
-    known = (figures.area >= LEAST_AREA) & (figures.certainty >= LEAST_CERTAINTY)
-    who, centres = np.full(len(figures), NOBODY), np.zeros((0, traits.shape[1]))
+    who, centres, looks = np.full(len(figures), NOBODY), np.zeros((0, traits.shape[1])), {}
     for part in (early, ~early):
-        seen = np.flatnonzero(part & known)
         strangers = part & plain & ((traits @ centres.T).max(axis=1, initial=-1) < JOINS)
-        least = LEAST_SHARE * frames[plain & (part | early)].sum()
-        old = len(centres)
-        found = _found(traits, figures.still, frames, np.flatnonzero(strangers), least)
-        centres = np.vstack([centres, *found[: MOST_CHARACTERS - old]])
-        joined = _join(traits[seen] @ centres.T, figures.still[seen], scenes[seen], plain[seen])
-        time = np.bincount(joined, frames[seen], len(centres) + 1)[1:]
-        order = np.r_[:old, old + np.argsort(-time[old:], kind="stable")]
-        who[seen], centres = np.r_[NOBODY, order.argsort() + 1][joined], centres[order]
-    cast = np.unique(who[who != NOBODY]).tolist()
-    return Cast(who, {each: _looks_like(figures, who == each, embeddings) for each in cast})
-
-
-def _looks_like(figures: Figures, own: Flags, embeddings: Embeddings) -> str:
-    """Whoever is mostly found as a person is never called a creature."""
-    area = figures.area[own]
-    names = SPECIES if area @ figures.creature[own] > area.sum() / 2 else (*WOMEN, *MEN)
-    return names[(embeddings.phrases(names) @ (area @ figures.look[own])).argmax()]
+        least, old = LEAST_SHARE * frames[plain & (part | early)].sum(), len(centres)
+        found = _found(seen, np.flatnonzero(strangers), least)[: MOST_CHARACTERS - old]
+        centres = np.vstack([centres, *map(seen.centre, found)])
+        joined = _join(traits[part] @ centres.T, figures.still[part], scenes[part], plain[part])
+        ranked = np.argsort(-np.bincount(joined, frames[part], len(centres) + 1)[old + 1 :])
+        order = np.r_[:old, old + ranked]
+        who[part], centres = np.r_[NOBODY, order.argsort() + 1][joined], centres[order]
+        looks |= {number: seen.looks_like(found[at]) for number, at in enumerate(ranked, old + 1)}
+    return Cast(who, looks)
 
 
 def _traits(looks: Floats, phrases: Floats) -> Floats:
-    """Looks with only the ways in which the phrases differ, the slighter ways made more of."""
+    """Unit features that stress the ways in which the phrases differ, the slight ways too."""
     _, spread, ways = np.linalg.svd(phrases - phrases.mean(axis=0), full_matrices=False)
-    return unit(looks @ ways.T * np.sqrt(spread))
+    traits = unit(looks @ ways.T * spread**0.25)
+    return np.hstack([TRAITS_SAY**0.5 * traits, (1 - TRAITS_SAY) ** 0.5 * looks])
 
 
-def _found(traits: Floats, stills: Ints, frames: Ints, among: Ints, least: float) -> list[Floats]:
-    """The mean traits of each group of these figures that is seen for `least` frames or more."""
-    if not len(among):
-        return []
+def _found(seen: _Seen, among: Ints, least: float) -> list[Ints]:
+    """The characters among these figures that are seen for `least` frames, the most seen first."""
     # Whole stills are kept or left, so that those who are seen together still are.
     step = len(among) // MOST_FOUNDERS + 1
-    among = among[np.unique(stills[among], return_inverse=True)[1] % step == 0]
-    groups = [among]
-    if len(among) > 1:
-        tree = to_tree(linkage(traits[among], "average", "cosine"))
-        groups = [among[each] for each in _groups(tree, stills[among])]
-    groups.sort(key=lambda group: -frames[group].sum())
-    return [
-        unit(traits[each].mean(axis=0)) for each in groups if step * frames[each].sum() >= least
-    ]
+    among = among[np.unique(seen.figures.still[among], return_inverse=True)[1] % step == 0]
+
+    def time(group: Ints) -> int:
+        return step * int(seen.frames[group].sum())
+
+    found: list[Ints] = []
+    centres: list[Floats] = []
+    for group in sorted(_groups(seen, among), key=time, reverse=True):
+        centre = seen.centre(group)
+        likeness = np.reshape(centres, (-1, len(centre))) @ centre
+        at = int(likeness.argmax()) if found else None
+        if at is not None and _are_one(seen, found[at], group, likeness[at]):
+            found[at] = np.r_[found[at], group]
+            centres[at] = seen.centre(found[at])
+        elif seen.is_creature(group) or seen.figures.face_area[group].max() >= BEST_FACE_AREA:
+            found.append(group)
+            centres.append(centre)
+    return sorted((group for group in found if time(group) >= least), key=time, reverse=True)
 
 
-def _groups(tree: ClusterNode, stills: Ints) -> Iterator[list[int]]:
-    waiting = [tree]
+def _groups(seen: _Seen, among: Ints) -> Iterator[Ints]:
+    """The largest branches of these figures' tree of likeness that hold one character each."""
+    if len(among) < 2:
+        yield from among[:, None]
+        return
+    waiting, figures = [to_tree(linkage(seen.traits[among], "average", "cosine"))], seen.figures
     while waiting:
-        node = waiting.pop()
-        members = node.pre_order()
-        twice = np.unique(stills[members], return_counts=True)[1] > 1
-        if node.dist > 1 - ALIKE or (twice.sum() > 1 and twice.mean() >= TOGETHER):
-            waiting += [node.left, node.right]
+        branch = waiting.pop()
+        group = among[branch.pre_order()]
+        alike = ALIKE_CREATURES if seen.is_creature(group) else ALIKE_PEOPLE
+        # A creature is often found in pieces, so only people are counted.
+        people = group[~figures.creature[group]]
+        twice = np.unique(figures.still[people], return_counts=True)[1] > 1
+        if branch.dist > 1 - alike or (twice.sum() > 1 and twice.mean() >= TOGETHER):
+            waiting += [branch.left, branch.right]
         else:
-            yield members
+            yield group
+
+
+def _are_one(seen: _Seen, one: Ints, other: Ints, likeness: float) -> bool:
+    """A creature's looks change with the part in view, and a person's only between scenes."""
+    if seen.is_creature(one) and seen.is_creature(other):
+        return likeness >= ONE_CREATURE
+    return (
+        likeness >= ONE_PERSON
+        and seen.looks_like(one) == seen.looks_like(other)
+        and not np.isin(seen.scenes[other], seen.scenes[one]).any()
+    )
 
 
 def _join(likeness: Floats, stills: Ints, scenes: Ints, plain: Flags) -> Ints:

@@ -14,18 +14,22 @@ from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.pictures.figures import Figures
 from beat_trailer.tools.analysis.pictures.qualities import degree
 from beat_trailer.tools.analysis.pictures.samples import sample_shots
-from beat_trailer.tools.analysis.pictures.wording import INTENSE, NEAR
-from beat_trailer.tools.analysis.story.cast import LEAST_AREA, LEAST_CERTAINTY, NOBODY, find_cast
+from beat_trailer.tools.analysis.pictures.wording import INTENSE, WIDE
+from beat_trailer.tools.analysis.story.cast import NOBODY, find_cast
 from beat_trailer.tools.analysis.story.moments import action_of, find_moments, measure_activity
 from beat_trailer.tools.analysis.story.scenes import find_scenes, palette
 from beat_trailer.tools.analysis.story.summary import summarise
 from beat_trailer.tools.analysis.survey.survey import Survey
 
-VERSION = 1
+VERSION = 2
 HOW = "Characters are grouped by their looks in SigLIP 2's patch features."
 CLEAR_FACE_AREA = 0.04
-CLOSE_FACE_AREA, WIDE_FIGURE_AREA = 0.11, 0.1
-NEAR_LEAD = 0.015
+CREATURE_FACE = 0.22
+"""This share of a creature counts as its face, which patches seldom show as one."""
+FACE_NEARS, WIDE_LEAD = 1.2, 0.044
+"""A shot is nearer by this times a face's share of a side, and farther by 1 for this `WIDE` degree."""
+MEDIUM = -0.15, 0.55
+"""The nearness of a medium shot."""
 
 
 def index_story(
@@ -57,13 +61,11 @@ def _index(
         early = samples.first[figures.still] < early_end
         cast = find_cast(figures, frames, scenes[shot_of], early, embeddings)
         activity, faces = measure_activity(survey, rate), _faces(figures)
-        intense, near = (degree(embeddings, features, each) for each in (INTENSE, NEAR))
-        real = (figures.area >= LEAST_AREA) & (figures.certainty >= LEAST_CERTAINTY)
+        intense, wide = (degree(embeddings, features, each) for each in (INTENSE, WIDE))
         held = []
         for number, shot in enumerate(x for x in shots if x.first_frame < until_frame):
             cells = slice(*np.searchsorted(samples.shot, [number, number + 1]))
             own = np.arange(*np.searchsorted(shot_of, [number, number + 1]))
-            own = own[real[own]]
             appearances = [
                 Appearance(
                     character=cast.who[at],
@@ -76,7 +78,7 @@ def _index(
             held.append(
                 ShotStory(
                     scene=scenes[number],
-                    scale=_scale(figures, own, _mean(near[cells])),
+                    scale=_scale(figures, own, wide[cells]),
                     action=action_of(activity, shot, _mean(intense[cells])),
                     face=bool((faces[own] >= CLEAR_FACE).any()),
                     subject=_subject(figures, faces, own),
@@ -93,17 +95,16 @@ def _mean(values: Floats) -> float:
 
 def _faces(figures: Figures) -> Floats:
     """Each figure's `Appearance.face`."""
-    return figures.face_area / (figures.face_area + CLEAR_FACE_AREA)
+    area = figures.face_area + CREATURE_FACE * figures.area * figures.creature
+    return area / (area + CLEAR_FACE_AREA)
 
 
-def _scale(figures: Figures, own: Ints, near: float) -> Scale:
-    """By the size of the shot's `own` figures, or else by how `near` its stills look."""
-    if not len(own):
-        return "close" if near > NEAR_LEAD else "medium" if near > 0 else "wide"
+def _scale(figures: Figures, own: Ints, wide: Floats) -> Scale:
+    """By the faces of the shot's `own` figures, and by how `wide` each of its stills looks."""
     largest = own[np.unique(figures.still[own], return_index=True)[1]]
-    if np.median(figures.face_area[largest]) >= CLOSE_FACE_AREA:
-        return "close"
-    return "wide" if np.median(figures.area[largest]) < WIDE_FIGURE_AREA else "medium"
+    face = np.sqrt(figures.face_area[largest]).sum() / max(len(wide), 1)
+    near = FACE_NEARS * face - _mean(wide) / WIDE_LEAD
+    return "wide" if near < MEDIUM[0] else "close" if near > MEDIUM[1] else "medium"
 
 
 def _subject(figures: Figures, faces: Floats, own: Ints) -> Box | None:

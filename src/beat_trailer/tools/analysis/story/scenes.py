@@ -8,12 +8,16 @@ from PIL import Image
 from beat_trailer.aligner.arrays import Floats, Ints, unit
 from beat_trailer.messages.film import Shot
 
-COLOUR_SAY = 0.3
+COLOUR_SAY = 0.2
 """Of a still's palette, against 1 for its setting's feature."""
-NEW_SCENE = 0.35
-"""How much scatter a boundary must take away. It is absolute, so one place stays one scene."""
+NEW_SCENE = 0.1
+"""How much scatter a boundary must take away, times the logarithm of the count of shots, since
+more shots give more chances of a false one. It is absolute, so one place stays one scene."""
+FEWEST_SHOTS = 12
 AT_TRANSITION = 0.5
 """The share of that at a dissolve, a fade or black, with which films mark the passing of time."""
+INSERT = 0.6
+"""An insert's neighbours differ from each other by less than this share of their gap to it."""
 LONGEST = 150
 """Shots in a scene, which keeps the search linear."""
 LEVELS = 5
@@ -41,8 +45,19 @@ def find_scenes(shots: Sequence[Shot], shot_of: Ints, settings: Floats, palettes
     looks = np.add.reduceat(looks, first) / np.diff([*first, len(shot_of)])[:, None]
     marked = np.diff(seen, prepend=0) > 1
     marked |= [shots[number].opens_with != "cut" for number in seen]
-    starts = _starts(looks, NEW_SCENE * np.where(marked, AT_TRANSITION, 1))
+    price = NEW_SCENE * np.log(max(len(seen), FEWEST_SHOTS))
+    starts = _starts(_without_inserts(looks), price * np.where(marked, AT_TRANSITION, 1))
     return np.searchsorted(seen[starts], np.arange(len(shots)), "right")
+
+
+def _without_inserts(looks: Floats) -> Floats:
+    """A shot between two that are alike, such as a flash or a cutaway, takes their look."""
+    steps = np.square(np.diff(looks, axis=0)).sum(axis=1)
+    across = np.square(looks[2:] - looks[:-2]).sum(axis=1)
+    inserts = np.flatnonzero(across < INSERT * np.minimum(steps[1:], steps[:-1]))
+    looks = looks.copy()
+    looks[inserts + 1] = (looks[inserts] + looks[inserts + 2]) / 2
+    return looks
 
 
 def _starts(looks: Floats, prices: Floats) -> list[int]:
