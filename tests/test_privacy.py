@@ -64,7 +64,7 @@ def test_the_watch_sees_a_native_connection_and_a_device_id(watch):
 
 
 def test_a_default_run_opens_no_connection_and_leaves_no_device_id(watch, sample_track, tmp_path):
-    for model in (PICTURES, SPEECH, BUILT_IN_REPO):
+    for model in (PICTURES, SPEECH):
         model_folder(model)
     sound = np.zeros(48 * SAMPLE_RATE, np.float32)
     line = speak("We have to leave this place before the morning comes.")
@@ -77,7 +77,7 @@ def test_a_default_run_opens_no_connection_and_leaves_no_device_id(watch, sample
     assert done.returncode == 0, done.stderr
     assert (calls, files) == ([], [])
     trace = "".join(path.read_text() for path in tmp_path.glob("home/**/1/*.json*"))
-    assert SPEECH in trace and BUILT_IN_REPO in trace
+    assert SPEECH in trace and BUILT_IN_REPO not in trace
 
 
 ASKING = """

@@ -1,14 +1,10 @@
-import numpy as np
 import pytest
 from PIL import Image
 from support.scripted import Script, images_of, make_models, notes, text_of
 
-from beat_trailer.agents import tagline_choice
 from beat_trailer.agents.line_picker import MAX_LINES, pick_lines
-from beat_trailer.agents.tagline_choice import GENRES
-from beat_trailer.agents.tagline_rules import fault, quotable, tidy
+from beat_trailer.agents.tagline_rules import echoes, fault, tidy
 from beat_trailer.agents.taglines import write_taglines
-from beat_trailer.tools.delivery.cards.styles import STYLES
 
 STILLS = [Image.new("RGB", (320, 136), (20 * n, 80, 80)) for n in range(9)]
 LINES = ["This blade has a dark past. It has shed blood.", "Run, Mara!", "We had 40 days."]
@@ -49,9 +45,17 @@ def test_inventions_are_rejected(text, why):
     assert why in fault(tidy(text), LINES, "Red Harbour")
 
 
-def test_only_whole_statements_that_stand_alone_are_quotable():
-    lines = [*LINES, "and then we left the house.", "Is the gate still open?", "He took the map."]
-    assert quotable(lines) == ["This blade has a dark past"]
+@pytest.mark.parametrize(
+    ("text", "repeats"),
+    [
+        ("Nobody leaves the harbour", True),
+        ("Then came the wolves and the giant", True),
+        ("Deep in the forest", False),
+        ("What would you give?", False),
+    ],
+)
+def test_a_card_neither_repeats_a_line_nor_gives_away_a_payoff(text, repeats):
+    assert echoes(text, ["Nobody leaves this town.", "I saw something.", "A giant."]) == repeats
 
 
 def test_a_backend_sees_one_montage_and_its_inventions_are_left_out(cache):
@@ -64,27 +68,7 @@ def test_a_backend_sees_one_montage_and_its_inventions_are_left_out(cache):
     [turn] = script.asked[0][1]
     assert len(images_of(turn)) == 1
     assert LINES[0] in text_of(turn)
-    assert write_taglines(STILLS, LINES, None, models).style == "classic"
-
-
-def test_the_built_in_writer_gives_no_card_when_unsure_or_in_another_language(cache, monkeypatch):
-    def taglines(belief, gain, lines):
-        beliefs = np.array([belief] + [(1 - belief) / 7] * 7)
-        monkeypatch.setattr(
-            tagline_choice, "_weigh", lambda _, quotes, __: (beliefs, np.full(len(quotes), gain))
-        )
-        found = write_taglines(STILLS, lines, None, make_models(cache)[0])
-        return found.texts, found.style
-
-    french = ["Cette lame a un sombre passe.", "Je cherche quelqu'un depuis des mois, un dragon."]
-    assert taglines(0.9, 3, LINES) == (["This blade has a dark past", GENRES[0].phrase], "epic")
-    assert taglines(0.4, 0, LINES) == ([], "classic")
-    assert taglines(0.9, 3, french) == ([], "epic")
-    assert taglines(0.9, 3, ["\u7adc\u3092\u63a2\u3057\u3066\u3044\u308b"]) == ([], "epic")
-
-
-def test_stock_phrases_keep_the_rules_and_name_real_styles():
-    assert all(genre.style in STYLES and not fault(genre.phrase, [], None) for genre in GENRES)
+    assert write_taglines(STILLS, LINES, None, models).style == "modern"
 
 
 def test_picked_lines_keep_the_models_order_without_repeats_or_strays(cache):

@@ -14,6 +14,7 @@ from beat_trailer.tools.editing.checks import Fault, Verdict
 from beat_trailer.tools.editing.checks.craft import check_sound, check_timing, check_words
 from beat_trailer.tools.editing.checks.fidelity import check_fidelity
 from beat_trailer.tools.editing.checks.frames import watch_clips
+from beat_trailer.tools.editing.checks.payoffs import check_payoffs
 from beat_trailer.tools.editing.checks.picture import check_picture
 from beat_trailer.tools.editing.checks.sound import check_shape
 from beat_trailer.tools.editing.grid import step_at
@@ -41,6 +42,7 @@ def criticise(
         check_fidelity(material.facts.survey, cut, video, brief.render, context.cache),
         *check_timing(material, cut),
         *check_words(material, cut),
+        check_payoffs(material, cut),
         *check_sound(cut, loudness, cut.loudness),
         *check_shape(cut, loudness),
     ]

@@ -1,7 +1,10 @@
 """What may stand on a card. Names, dates, awards and quotes come only from the film or the user."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
+from beat_trailer.tools.analysis.dialogue.payoffs import awaits
 from beat_trailer.tools.analysis.dialogue.sentences import words
 
 MAX_WORDS = 7
@@ -31,15 +34,12 @@ _OPENERS = """
 OPENERS = frozenset(_OPENERS.split())
 """A capital at the start of a sentence may hide a name, so the word must be known not to be one."""
 
-LEANS_ON_CONTEXT = (
-    r"^(?:and|but|so|or|because|then|well|oh|hey|yes|yeah|no|okay|ok|please|thanks?|sorry|good)"
-    r"|he|she|it|they|him|her|his|them|that|there|here|gonna|wanna|fuck\w*|shit\w*|damn\w*"
-)
 _COMMON = """
     the you your and is it its of to that what this have has had for are not with be at into from we
     he she they my our know don't can't i'm it's you're here there been were would can get just how
 """
 ENGLISH = frozenset(_COMMON.split())
+_SLIGHT = frozenset({"one", "out", "all", "who", "her", "his", "him", "was", "will", "but", "then"})
 
 
 def tidy(text: str) -> str:
@@ -72,18 +72,18 @@ def fault(text: str, lines: list[str], title: str | None) -> str | None:
     return None
 
 
-def quotable(lines: list[str]) -> list[str]:
-    """The film's sentences that could stand alone on a card, in its order."""
-    sentences = (s for line in lines for s in re.split(r"(?<=[.?!]) ", " ".join(line.split())))
-    # One capital, no comma and one full stop: a whole statement, with no name to have misheard.
-    whole = (tidy(s) for s in sentences if re.fullmatch(r"[A-Z][a-z '\u2019-]+\.", s))
-    return [
-        text
-        for text in dict.fromkeys(whole)
-        if len(words(text)) >= 4
-        and not mentions(LEANS_ON_CONTEXT, text)
-        and not fault(text, [text], None)
-    ]
+def echoes(text: str, heard: Sequence[str]) -> bool:
+    """Whether a card would repeat a line of the trailer, or give away a payoff before it comes."""
+    own = _telling(text)
+    paying = [line for last, line in pairwise(heard) if awaits(last)]
+    return any(own & _telling(line) for line in paying) or any(
+        2 * len(own & _telling(line)) >= max(len(own), 1) for line in heard
+    )
+
+
+def _telling(text: str) -> set[str]:
+    """Its words less those of grammar, each in the singular."""
+    return {w.removesuffix("s") for w in words(text) if len(w) > 2 and w not in ENGLISH | _SLIGHT}
 
 
 def in_english(lines: list[str]) -> bool:
@@ -91,7 +91,7 @@ def in_english(lines: list[str]) -> bool:
     spoken = words(" ".join(lines))
     if sum(not word.isascii() for word in spoken) > 0.2 * len(spoken):
         return False
-    return len(spoken) < 12 or sum(word in ENGLISH for word in spoken) >= 0.12 * len(spoken)
+    return len(spoken) < 8 or sum(word in ENGLISH for word in spoken) >= 0.12 * len(spoken)
 
 
 def mentions(pattern: str, text: str) -> bool:

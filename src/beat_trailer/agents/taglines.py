@@ -1,15 +1,15 @@
-"""The tagline writer: a few short cards, and a style for all of the cards."""
+"""A language model's taglines: a few short cards, and a style for all of the cards."""
 
 from PIL import Image
 from pydantic import Field
 
 from beat_trailer.agents.model.client import Models
 from beat_trailer.agents.model.sheets import contact_sheet
-from beat_trailer.agents.tagline_choice import PLAIN_STYLE, choose_taglines
 from beat_trailer.agents.tagline_rules import fault, tidy
 from beat_trailer.messages.base import Message
 from beat_trailer.messages.models import Taglines
 from beat_trailer.tools.delivery.cards.styles import STYLES
+from beat_trailer.tools.editing.tone import NEUTRAL
 
 MAX_TAGLINES, MAX_STILLS, MAX_LINES = 3, 12, 40
 
@@ -24,9 +24,7 @@ def write_taglines(
 ) -> Taglines:
     """`stills` and `lines` come from outside the spoiler zone."""
     if not stills:
-        return Taglines(style=PLAIN_STYLE, how="No tagline was written: there is no still to see.")
-    if models.built_in("writer"):
-        return choose_taglines(stills, lines, models)
+        return Taglines(style=NEUTRAL, how="No tagline was written: there is no still to see.")
     montage = contact_sheet(stills[:: -(-len(stills) // MAX_STILLS)], (336, 189), columns=3)
     written = models.ask(
         "writer",
@@ -42,5 +40,5 @@ def write_taglines(
     how = f"{models.describe('writer')} wrote {len(texts)} usable of {len(faults)} taglines"
     how += "".join(f"; {text[:80]!r} is {why}" for text, why in faults.items() if why)
     if written.style not in STYLES:
-        return Taglines(texts=texts, style=PLAIN_STYLE, how=f"{how}; it named no known style.")
+        return Taglines(texts=texts, style=NEUTRAL, how=f"{how}; it named no known style.")
     return Taglines(texts=texts, style=written.style, how=f"{how}.")

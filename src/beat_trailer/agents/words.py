@@ -6,6 +6,8 @@ import numpy as np
 
 from beat_trailer.agents.line_picker import pick_lines
 from beat_trailer.agents.model.client import Models
+from beat_trailer.agents.tagline_choice import choose_taglines
+from beat_trailer.agents.tagline_rules import echoes, in_english
 from beat_trailer.agents.taglines import write_taglines
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.dialogue import SpokenLine
@@ -13,10 +15,11 @@ from beat_trailer.messages.models import Taglines
 from beat_trailer.progress import note
 from beat_trailer.tools.analysis.dialogue.choose import choose_lines, completed, speaking_s
 from beat_trailer.tools.analysis.dialogue.payoffs import grouped
-from beat_trailer.tools.editing.guard import story_script
+from beat_trailer.tools.editing.guard import story_end, story_script
 from beat_trailer.tools.editing.length import suited_lines
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.planning.key_stills import key_stills
+from beat_trailer.tools.editing.tone import film_tone
 
 TAGLINES_VERSION = 1
 SPEAKING_S = {15: 4.0, 30: 7.3, 60: 15.0, 180: 45.0}
@@ -33,36 +36,51 @@ class Words(NamedTuple):
 
 
 def find_words(material: Material, cut: Cut, models: Models) -> Words:
-    """At most as many lines and taglines as `cut.word_gaps` asks for, and none that it has."""
+    """What `cut.word_gaps` asks for, as far as the film has it, and nothing that the cut has."""
     wanted, rules = cut.word_gaps, cut.rules
     said: list[SpokenLine] = []
-    unused: list[SpokenLine] = []
     how = [] if rules.dialogue else ["Dialogue is off."]
     if rules.dialogue and (wanted.lines or wanted.cards):
         script = story_script(material, rules)
-        taken = [*rules.banned_lines, *(line.source for line in cut.lines)]
-        cards = " ".join(card.text for card in cut.cards)
-        unused = [
-            x for x in script.lines if not x.is_among(taken) and x.text.rstrip(".!") not in cards
-        ]
         said = script.lines
         how.append(script.how)
+    taken = [*rules.banned_lines, *(line.source for line in cut.lines)]
+    cards = " ".join([*wanted.texts, *(card.text for card in cut.cards)])
+    unused = [x for x in said if not x.is_among(taken) and x.text.rstrip(".!") not in cards]
     unheard = [line for line in unused if not line.is_among(rules.seen)]
-    lines = _choose(said, unheard, cut, models)
+    lines = _choose(material, said, unheard, cut, models)
     if not lines and unheard != unused:
-        lines = _choose(said, unused, cut, models)
+        lines = _choose(material, said, unused, cut, models)
     if wanted.lines and not lines and material.facts.survey.facts.speech:
         note("No line was added: none of the film's that may be used is whole and clear.")
+
+    heard = [line.text for line in cut.lines] + [line.text for line in lines]
+    standing = {card.text for card in cut.cards}
+
+    def is_new(text: str) -> bool:
+        return text not in standing and not echoes(text, heard)
+
+    if wanted.cards and not models.built_in("writer"):
+        written = _write(material, cut, [x.text for x in unused if x not in lines], models)
+        texts = list(filter(is_new, written.texts))[: wanted.cards]
+        style = written.style if wanted.style else cut.card_style
+        return Words(lines, texts, style, [*how, written.how])
+    style = cut.card_style
+    if wanted.style:
+        style, why = film_tone(material, rules)
+        how.append(why)
     if not wanted.cards:
-        return Words(lines, [], cut.card_style, how)
-    written = _write(material, cut, [line.text for line in unused if line not in lines], models)
-    texts = [text for text in written.texts if text not in {card.text for card in cut.cards}]
-    style = written.style if wanted.style else cut.card_style
-    return Words(lines, texts[: wanted.cards], style, [*how, written.how])
+        return Words(lines, [], style, how)
+    if not in_english([line.text for line in said]):
+        return Words(lines, [], style, [*how, "Cards in the film's language need a backend."])
+    # Where nothing is said, the cards alone must tell the premise.
+    count = wanted.cards + (cut.mostly_gaps and not heard and not wanted.texts)
+    chosen = choose_taglines(material, rules, style, count, is_new)
+    return Words(lines, chosen.texts, style, [*how, chosen.how])
 
 
 def _choose(
-    script: list[SpokenLine], usable: list[SpokenLine], cut: Cut, models: Models
+    material: Material, script: list[SpokenLine], usable: list[SpokenLine], cut: Cut, models: Models
 ) -> list[SpokenLine]:
     """The usual amount of dialogue is counted in exchanges, and any other amount in lines."""
     if not (usable and (count := cut.word_gaps.lines)):
@@ -73,7 +91,10 @@ def _choose(
         heard_s = sum(line.source.length_s for line in cut.lines)
         budget_s = max(budget_s - heard_s, ONE_LINE_S * count)
     if models.built_in("writer"):
-        return choose_lines(script, count, budget_s, by_exchange=usual, usable=usable)
+        story = material.services.story(story_end(material, cut.rules))
+        lead = story.lead.id if story.lead else -1
+        leads = [x for x in usable if story.speaker(material.facts.frames(x)) == lead]
+        return choose_lines(script, count, budget_s, by_exchange=usual, usable=usable, leads=leads)
     picked = [usable[index] for index in pick_lines([x.text for x in usable], count, models)]
     lines: list[SpokenLine] = []
     for exchange in grouped(completed(picked, script, usable)):

@@ -197,7 +197,9 @@ def backends(*, settings: Settings | None = None) -> dict[str, str]:
         "Analyzer": f"TransNetV2 and {Siglip.name} in process",
         "Parser": f"The built-in reader{help_for('parser')}",
         "Aligner": "Bar-DP, with no language model",
-        "Tagline writer": models.describe("writer"),
+        "Tagline writer": (
+            "Its own rules alone" if models.built_in("writer") else models.describe("writer")
+        ),
         "Assembler": "FFmpeg",
         "Critic": f"Its own measurements{help_for('critic')}",
     }

@@ -5,7 +5,7 @@ from support.screenplays import read, screenplay
 from support.synthetic import first_cut, synthetic_material
 
 from beat_trailer.messages.brief import Brief
-from beat_trailer.messages.cut import Line
+from beat_trailer.messages.cut import Line, Placed
 from beat_trailer.tools.analysis.dialogue.choose import choose_lines
 from beat_trailer.tools.analysis.dialogue.payoffs import grouped
 from beat_trailer.tools.editing.checks.payoffs import check_payoffs
@@ -13,6 +13,7 @@ from beat_trailer.tools.editing.exchanges import best_first, exchanges, key_line
 from beat_trailer.tools.editing.first_cut import blank_cut
 from beat_trailer.tools.editing.items import with_rules, without
 from beat_trailer.tools.editing.planning.placing import place_words
+from beat_trailer.tools.editing.voice_over import voices_over
 
 TALK = """
     The ferry sank before the winter.
@@ -89,3 +90,18 @@ def test_the_critic_finds_a_question_that_lost_its_answer_unless_the_user_took_i
     assert not faulted(cut)
     assert faulted(without(cut, answer))
     assert not faulted(with_rules(without(cut, answer), banned_lines=[answer.source]))
+
+
+def test_a_line_far_from_its_scenes_place_or_with_no_face_is_a_voice_over(cache):
+    material, cut = synthetic_material(cache), blank(cache, 60)
+    blade, _, question, answer = material.services.lines[:4]
+    faceless = blade.model_copy(update={"start_s": 0.5, "end_s": 2.5})
+
+    def unseen(first, at_frame):
+        starts = {first: at_frame, question: 900, answer: 990}
+        placed = [(line, Placed(at_frame=at, frames=72)) for line, at in starts.items()]
+        return voices_over(material, cut, placed, dict.fromkeys(starts, 0.1))
+
+    assert unseen(blade, 150) == set()
+    assert unseen(blade, 700) == {blade}
+    assert unseen(faceless, 150) == {faceless}

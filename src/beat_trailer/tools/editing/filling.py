@@ -10,12 +10,14 @@ from beat_trailer.tools.analysis.dialogue.choose import without_weakest
 from beat_trailer.tools.editing.changes import numbered
 from beat_trailer.tools.editing.items import AnyItem, changed
 from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.naming import story_shares
 from beat_trailer.tools.editing.operations.apply import apply
 from beat_trailer.tools.editing.operations.cards import add_in_order
 from beat_trailer.tools.editing.operations.mending import mended
 from beat_trailer.tools.editing.operations.places import at
 from beat_trailer.tools.editing.planning.placing import Wording, place_words
 from beat_trailer.tools.editing.sightings import ruled_out
+from beat_trailer.tools.editing.voice_over import voices_over
 
 MOST_BLACK = 0.22
 """The share of a trailer that cards on black may take. Past it, taglines lie over the picture."""
@@ -32,7 +34,8 @@ def with_words(material: Material, cut: Cut, lines: list[SpokenLine], written: l
     if not cut.mostly_gaps and place_words(cut, [], own) is None:
         # No stretch is free, so the picture makes room for them.
         cut, own = mended(cut, add_in_order(cut, own, material), material), []
-    while (placed := place_words(cut, lines, own + written)) is None:
+    shares = story_shares(material, cut.rules, [*lines, *written])
+    while (placed := place_words(cut, lines, own + written, shares)) is None:
         if written:
             written.pop()
         elif lines:
@@ -44,11 +47,12 @@ def with_words(material: Material, cut: Cut, lines: list[SpokenLine], written: l
             raise InputError("The cards do not fit; give fewer cards, or fewer words on them.")
     black = sum(slot.frames for text, slot in placed if isinstance(text, str))
     too_black = black + cut.frames - cut.hit_frame > MOST_BLACK * cut.frames and cut.mostly_gaps
+    unseen = voices_over(material, cut, placed, shares) if cut.mostly_gaps else set()
     # Cards go first, so that the picture of a line leaves no scrap of a clip beside one.
     for words, slot in sorted(placed, key=lambda each: not isinstance(each[0], str)):
         known = {item.id for item in cut.items()}
         try:
-            cut = apply(cut, [_adding(cut, words, slot, too_black)], material)
+            cut = apply(cut, [_adding(cut, words, slot, too_black, words not in unseen)], material)
         except InputError as error:
             if words in own:
                 raise
@@ -86,14 +90,14 @@ def doubts(material: Material, cut: Cut) -> list[str]:
     return said
 
 
-def _adding(cut: Cut, words: Wording, slot: Placed, too_black: bool) -> ops.Operation:
-    """A line gets its own picture only where there is none yet."""
+def _adding(cut: Cut, words: Wording, slot: Placed, too_black: bool, seen: bool) -> ops.Operation:
+    """A line gets its own picture only if it is to be `seen`, and there is none yet."""
     to = at(cut, slot.at_frame)
     if isinstance(words, str):
         seconds = cut.rate.seconds(slot.frames)
         return ops.AddCard(text=words, to=to, seconds=seconds, over_picture=too_black or None)
     in_gap = any(gap.at_frame <= slot.at_frame < gap.end_frame for gap in cut.gaps)
-    return ops.AddLine(film_s=(words.start_s + words.end_s) / 2, to=to, on_screen=in_gap)
+    return ops.AddLine(film_s=(words.start_s + words.end_s) / 2, to=to, on_screen=in_gap and seen)
 
 
 def _reason(item: AnyItem, own: list[str]) -> Reason:

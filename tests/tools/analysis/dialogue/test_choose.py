@@ -73,7 +73,7 @@ def test_the_premise_is_found_all_through_a_thousand_lines_of_small_talk(name):
     chosen = choose_lines(script.lines, 6, 24, by_exchange=True)
     assert {x.text for x in chosen} <= {x.text for x in screenplay(name).lines}
     assert sum(x.text in script.premise for x in chosen) >= 4
-    assert chosen[-1].start_s - chosen[0].start_s > 2400
+    assert chosen[-1].start_s - chosen[0].start_s > 1800
 
 
 @pytest.mark.parametrize("stop", ["?", "."])

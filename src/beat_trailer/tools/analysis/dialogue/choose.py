@@ -30,7 +30,7 @@ WHOLE_ANSWER_S = 1.5
 PARTS, OFFERS_A_PART, BEAM = 3, 20, 12
 """The search weighs the best offers from each third of the film's talk."""
 MUCH_TALK, STANDS_OUT = 40, 0.2
-NEW_PART, ON_TOPIC, BY_THE_LEAD, LATENESS = 0.25, 0.15, 0.2, 0.2
+NEW_PART, ON_TOPIC, BY_THE_LEAD, LATENESS = 0.25, 0.15, 0.1, 0.2
 """What an offer gains or loses, in the units of `worth`."""
 SCENE_SHARE, DWELLING = 0.65, 0.6
 """One scene may take this share of the time for speech, and each further second costs this."""

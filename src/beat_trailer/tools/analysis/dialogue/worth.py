@@ -86,7 +86,7 @@ def worth(exchange: Exchange) -> float:
     for last, line in pairwise(exchange):
         total += _payoff_worth(line, last) if awaits(last.text) else _line_worth(line) - 0.45
     total -= 0.8 * bool(leans_back(opening.text) or _REPLIES.match(plain(opening.text)))
-    total -= 0.3 * (opening.question_s is not None)
+    total -= 0.5 * (opening.question_s is not None)
     total -= UNPAID * awaits(closing.text)
     return total + 0.3 * len(told(exchange))
 

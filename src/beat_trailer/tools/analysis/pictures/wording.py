@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from beat_trailer.tools.analysis.pictures import vocabulary
+
 
 class Contrast(NamedTuple):
     """A raw cosine says little, so a quality is the lead of some phrases over their opposites."""
@@ -163,4 +165,5 @@ def showing(subject: str) -> str:
 def fixed_phrases() -> list[str]:
     qualities = [phrase for contrast in CONTRASTS for side in contrast for phrase in side]
     figures = [phrase for group in (*KINDS, *PARTS, TRAITS) for phrase in group]
-    return list(dict.fromkeys([*qualities, *map(showing, RIVALS), *figures]))
+    cards = [*map(showing, vocabulary.SUBJECTS), *vocabulary.PHRASES]
+    return list(dict.fromkeys([*qualities, *map(showing, RIVALS), *figures, *cards]))

@@ -17,22 +17,27 @@ from beat_trailer.tools.editing.length import reading_s
 Wording = SpokenLine | str
 """A line, or the text of a tagline."""
 
-SPREAD = (0.06, 0.66)
+SPREAD = (0.06, 0.68)
 """The shares of the time before the title over which they would ideally begin."""
-BY_STORY = 0.6
+BY_STORY = 0.7
 """How far words leave an even spread, for the place that their scene has in the story."""
 FIRST_IMAGE_S, LAST_IMAGE_S = 2.5, 1.2
 """These play clean. The first gives way in a short trailer."""
 REPLY_S, REVEAL_S, LONGEST_PAUSE_S = 0.3, 0.9, 1.6
 """The pause before a reply, and before what a statement held back."""
-APART_S = 2.0
-"""The picture between two exchanges, or between a card and the next words."""
+APART_S, BEFORE_CARD_S = 2.0, 1.2
+"""The picture that is wanted before an exchange, and before a card."""
 SCRAP_S = 1.1
 
 
 def is_scrap(gap_s: Any) -> Any:
     """Whether a gap between two settled slots could hold only a clip that looks like a mistake."""
     return (gap_s > 0) & (gap_s < SCRAP_S)
+
+
+def place_in_trailer(story_share: float) -> float:
+    """The share of the time before the title at which this much of the story has been told."""
+    return float(np.interp(story_share, (0, 1), SPREAD))
 
 
 def place_words(
@@ -88,7 +93,8 @@ def place_words(
                 since_s = (edges[:-1] - edges[:-1, None]) / rate.fps
                 spacing = _pause_cost(since_s - last.length_s, last)
             else:
-                spacing = 0.8 * np.maximum(APART_S - gap_s, 0)
+                apart_s = BEFORE_CARD_S if is_card and not isinstance(last, str) else APART_S
+                spacing = 0.8 * np.maximum(apart_s - gap_s, 0)
             through = np.where(gap_s >= 0, best[:, None] + spacing + 2.0 * is_scrap(gap_s), np.inf)
             before, cost = through.argmin(axis=0), cost + through.min(axis=0)
         best = cost
@@ -138,6 +144,6 @@ def _in_order(
     evenly = np.linspace(0, 1, len(ranked)).tolist() if len(ranked) > 1 else [0.3]
     pulls = [BY_STORY * (group[0] in shares) for _, group in ranked]
     return [
-        (float(np.interp(pull * rank + (1 - pull) * even, (0, 1), SPREAD)), group)
+        (place_in_trailer(pull * rank + (1 - pull) * even), group)
         for (rank, group), even, pull in zip(ranked, evenly, pulls, strict=False)
     ]

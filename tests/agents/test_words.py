@@ -1,0 +1,154 @@
+"""The words that a cut is given: cards and lettering from what the film shows, and its lines."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache as remembered
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.scripted import Script, make_models
+from support.synthetic import PlantedServices, synthetic_material
+
+from beat_trailer.agents import words as agent
+from beat_trailer.agents.tagline_rules import fault
+from beat_trailer.agents.words import find_words
+from beat_trailer.aligner.arrays import unit
+from beat_trailer.messages.brief import Brief
+from beat_trailer.messages.cut import WordGaps
+from beat_trailer.messages.rules import Rules
+from beat_trailer.tools.analysis.pictures import qualities
+from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
+from beat_trailer.tools.analysis.pictures.vocabulary import FEARSOME, SETTINGS, SUBJECTS, TONES
+from beat_trailer.tools.analysis.pictures.wording import showing
+from beat_trailer.tools.delivery.cards.styles import STYLES
+from beat_trailer.tools.editing.filling import with_words
+from beat_trailer.tools.editing.first_cut import blank_cut
+from beat_trailer.tools.editing.guard import story_samples
+from beat_trailer.tools.editing.items import with_rules
+from beat_trailer.tools.editing.naming import named
+
+STILL = Image.new("RGB", (320, 136))
+COMEDY = {
+    "a meadow": range(2, 10),
+    "a rabbit": range(10, 40),
+    "a squirrel": range(45, 60),
+    "a shark": range(62, 64),
+    "a ghost": range(95, 116),
+}
+"""The shots that show each. The shark is a glimpse, and the ghost is in the spoiler zone."""
+
+
+@dataclass(frozen=True)
+class PhrasedServices(PlantedServices):
+    """A still's features point to the shipped phrases for what it shows, and for its tone."""
+
+    embeddings: Embeddings = None
+    shown: dict = field(default_factory=dict)
+    tone: tuple = ()
+
+    def stills(self, survey, indices):
+        def distinct(phrases, among):
+            ours, all_ = (self.embeddings.phrases(list(x)).mean(axis=0) for x in (phrases, among))
+            return unit(ours - all_)
+
+        @remembered
+        def look(shot):
+            noun = next((x for x, shots in self.shown.items() if shot in shots), "an object")
+            subject = distinct([showing(noun)], map(showing, SUBJECTS))
+            return 0.4 * subject + 0.2 * distinct(self.tone, sum(TONES.values(), ()))
+
+        shots = map(self.facts.shot_at, survey.stills.frames[indices])
+        return np.array([look(shot) for shot in shots])
+
+    def degree(self, samples, contrast):
+        return qualities.degree(self.embeddings, samples.features, contrast)
+
+
+@pytest.fixture
+def film(cache):
+    def film(shown, tone, said=()):
+        """`said` takes the place of the first planted lines, and the others are not spoken."""
+        material = synthetic_material(cache)
+        pairs = zip(material.services.lines, said, strict=False)
+        lines = [line.model_copy(update={"text": text}) for line, text in pairs]
+        looks = {"embeddings": Embeddings(cache), "shown": shown, "tone": tone}
+        return replace(material, services=PhrasedServices(material.facts, lines, **looks))
+
+    return film
+
+
+def blank(material, length_s=60):
+    brief = Brief(film=material.facts.film.path, music=material.facts.music.path)
+    return blank_cut(material, brief, length_s, "Ember", [])
+
+
+def words_for(material, cache, cut=None, script=None):
+    models, calls = make_models(cache, script) if script else make_models(cache)
+    words = find_words(material, cut or blank(material), models)
+    assert bool(calls) == bool(script)
+    return words
+
+
+def test_a_silent_comedy_gets_round_letters_and_cards_that_name_what_it_shows(film, cache):
+    material = film(COMEDY, TONES["playful"])
+    words = words_for(material, cache)
+    assert words.card_style == "playful"
+    place, lead, newcomer = words.taglines
+    assert place == SETTINGS["a meadow"]
+    assert lead.startswith("Meet a") and lead.endswith("rabbit")
+    assert newcomer.startswith("Then along comes") and newcomer.endswith("squirrel")
+    samples = story_samples(material, Rules())
+    assert set(samples.shot[named(material, samples, newcomer) > 0.5]) <= set(COMEDY["a squirrel"])
+    assert named(material, samples, "One last journey") is None
+    cut = with_words(material, blank(material), [], words.taglines)
+    assert [card.text for card in cut.taglines] == words.taglines
+
+
+def test_no_card_names_a_glimpse_a_spoiler_or_what_is_kept_out(film, cache):
+    material = film(COMEDY, TONES["playful"])
+    shots = material.facts.survey.facts.shots
+    squirrel = material.facts.span(shots[45].first_frame, shots[60].first_frame)
+    cut = with_rules(blank(material, 90), keep_out=[squirrel])
+    assert [x.split()[-1] for x in words_for(material, cache, cut).taglines] == ["meadow", "rabbit"]
+
+
+@pytest.mark.parametrize("style", TONES)
+def test_the_lettering_follows_the_tone_even_with_no_card(film, cache, style):
+    material = film({}, TONES[style])
+    words = words_for(material, cache, blank(material, 15))
+    assert (words.card_style, words.taglines) == (style, []) and style in STYLES
+
+
+def test_a_style_that_the_user_chose_stays_and_a_plain_film_gets_no_card(film, cache):
+    material = film({}, TONES["playful"])
+    cut = blank(material).model_copy(update={"card_style": "dread", "word_gaps": WordGaps(cards=2)})
+    words = words_for(material, cache, cut)
+    assert (words.card_style, words.taglines) == ("dread", [])
+
+
+def test_a_card_does_not_give_away_a_payoff_or_speak_the_wrong_language(film, cache):
+    def cards(*said):
+        material = film({"a wolf": range(45, 52)}, (*TONES["dread"], *FEARSOME[0]), said)
+        return words_for(material, cache).taglines
+
+    talk = "Hello.", "Thanks.", "What has been killing all our sheep?"
+    assert cards(*talk, "Nobody has ever seen it.")[0].endswith("wolf")
+    assert cards(*talk, "A wolf.") == []
+    assert cards("Cette vallée cache un très vieux secret.", "Personne n'est jamais revenu.") == []
+
+
+def test_every_place_makes_a_card_that_keeps_the_rules():
+    assert all(fault(text, [text], None) is None for text in SETTINGS.values())
+
+
+def test_a_backends_question_gains_its_answer_and_its_echo_is_left_out(film, cache, monkeypatch):
+    monkeypatch.setattr(agent, "key_stills", lambda *_: [0])
+    material = film(
+        {}, TONES["epic"], ["Hello.", "Thanks.", "What has been killing our sheep?", "A wolf."]
+    )
+    monkeypatch.setattr(type(material.facts.survey.stills), "image", lambda *_: STILL)
+    written = {"taglines": ["Fear the wolf", "Keep the fire lit"], "style": "dread"}
+    script = Script(pick_lines=[{"lines": [3]}], write_taglines=[written])
+    words = words_for(material, cache, script=script)
+    assert [line.text for line in words.lines] == ["What has been killing our sheep?", "A wolf."]
+    assert (words.taglines, words.card_style) == (["Keep the fire lit"], "dread")
