@@ -212,11 +212,15 @@ def _check_sync(before, op, after):
 def _check_cues(before, op, after):
     """Cues keep to what they are on, and change no further unless the music or the rule does."""
     old, new = ({cue.id: cue for cue in cut.cues} for cut in (before, after))
-    about_sound = isinstance(op, ops.SetSound | ops.SetLevel | ops.AddCue)
+    about_sound = isinstance(op, ops.SetSound | ops.SetLevel | ops.AddCue | ops.StopMusic)
+    if isinstance(op, ops.ReplaceMusic):
+        # BEAT's low start may give way to the new bars.
+        old = {id_: x for id_, x in old.items() if (x.kind, x.reason) != ("rise", "chosen")}
+        new = {id_: x for id_, x in new.items() if (x.kind, x.reason) != ("rise", "chosen")}
     for purpose, id_ in before.designed.items():
-        if id_ not in old and not isinstance(op, ops.SetSound):
+        if not any(cue.id == id_ for cue in before.cues) and not isinstance(op, ops.SetSound):
             assert after.designed.get(purpose) == id_, f"the {purpose} was removed, and is back"
-    for cue in after.cues:
+    for cue in new.values():
         lies, was = cue.placed(after.rate), old.get(cue.id)
         if cue.reason == "chosen" and not cue.locked and not (was and was.locked):
             assert cue.id in after.designed.values()
@@ -232,8 +236,8 @@ def _check_cues(before, op, after):
         elif cue.kind == "hit" and cue.reason == "request" and not cue.locked and then and now:
             wanted = was.placed(before.rate).at_frame + now - then
             assert lies.at_frame == np.clip(wanted, 0, after.frames - 1), f"{cue.id} was left"
-    if not (about_sound or isinstance(op, (*NEW_BEATS, ops.StopMusic))):
-        assert all(x.on in {y.id for y in after.lines} for x in after.cues if x.id not in old)
+    if not (about_sound or isinstance(op, NEW_BEATS)):
+        assert all(x.on in {y.id for y in after.lines} for x in new.values() if x.id not in old)
     for id_ in set(old) - set(new) - {getattr(op, "id", None)}:
         orphaned = moment_of(after, old[id_].on) is None and old[id_].on
         assert (

@@ -53,7 +53,9 @@ def label(item: Card | FilmSound | Cue) -> str:
         return item.text
     if not isinstance(item, Cue):
         return "Film sound"
-    return "Stop" if item.kind == "stop" else decibels(item.gain_db)
+    if item.kind == "level":
+        return decibels(item.gain_db)
+    return f"Rise from {decibels(item.gain_db)}" if item.kind == "rise" else item.kind.title()
 
 
 def decibels(gain_db: float) -> str:
@@ -69,7 +71,7 @@ def words_and_sounds(cut: Cut) -> list[tuple[str, Card | FilmSound | Cue]]:
         *((card.role, card) for card in cut.cards if card.role != "tagline"),
         *(("line", line) for line in cut.lines),
         *(("effect", effect) for effect in cut.effects),
-        *(("music", cue) for cue in cut.cues),
+        *(("made sound" if cue.is_sound else "music", cue) for cue in cut.cues),
     ]
     return sorted(found, key=lambda each: cut.place_of(each[1]).at_frame)
 

@@ -1,7 +1,7 @@
 """A cut as a list that a person or a model can read, with the numbers that requests use."""
 
 from beat_trailer.messages.base import clock
-from beat_trailer.messages.cut import Card, Clip, Cut, Line
+from beat_trailer.messages.cut import Card, Clip, Cut, Heard, Line
 from beat_trailer.tools.editing.items import AnyItem, name
 
 
@@ -23,4 +23,6 @@ def describe(cut: Cut, item: AnyItem) -> str:
         text = f'card {cut.taglines.index(item) + 1}: "{item.text}", {length}'
     else:
         text = f"{name(cut, item).removeprefix('the ')}, {length}"
+        if isinstance(item, Heard) and item.gain_db:
+            text += f", {item.gain_db:+g} dB"
     return text + ", locked" * item.locked

@@ -15,7 +15,7 @@ VERSION = 1
 WINDOW = 4096
 """A quarter of a second, which parts the notes of a low chord."""
 RUMBLE_HZ = 100
-LEAST_KEPT_DB, MOST_NOTES_DB, MOST_SPEECH_S = -6.0, -20.0, 0.15
+LEAST_KEPT_DB, MOST_NOTES_DB, MOST_SPEECH_S = -7.0, -20.0, 0.1
 
 
 class Audition(Message):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.cut import Cut, Levels
 from beat_trailer.messages.render import Loudness
 from beat_trailer.tools.editing.checks import Fault, Verdict
 
@@ -46,6 +46,13 @@ def check_shape(cut: Cut, loudness: Loudness) -> Iterator[Verdict]:
 
 
 def _is_as_designed(cut: Cut) -> bool:
+    """Whether the user has left the shape alone: its cues, the levels, and the stop's silence."""
     own = {cue.id for cue in cut.cues if cue.reason == "chosen"}
-    set_by_user = any(cue.reason != "chosen" and not cue.is_sound for cue in cut.cues)
-    return cut.rules.sound["shape"] >= 1 and own >= set(cut.designed.values()) and not set_by_user
+    stops = [cue.placed(cut.rate) for cue in cut.cues if cue.kind == "stop"]
+    asked = [x.placed(cut.rate) for x in (*cut.lines, *cut.effects) if x.reason == "request"]
+    return (
+        cut.rules.sound["shape"] >= 1
+        and cut.levels == Levels()
+        and own >= {*cut.designed.values(), *(cue.id for cue in cut.cues if not cue.is_sound)}
+        and not any(stop.overlaps(lies) for stop in stops for lies in asked)
+    )

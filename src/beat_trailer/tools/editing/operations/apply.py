@@ -37,6 +37,8 @@ FOLLOW_NEIGHBOURS = {"opens_with", "transition_frames", "fade_out_frames", "reas
 """A lock does not hold these: a dissolve cannot outlast the clip before it."""
 NEW_BEATS = (ops.SetLength, ops.SetMusicRange)
 """These move every item to new beats, so through them a lock only keeps an item in the cut."""
+REFITTING = (*NEW_BEATS, ops.ReplaceMusic, ops.SetSound)
+"""A cue that one of these changes is still BEAT's own."""
 
 
 class Locked(InputError):
@@ -74,10 +76,10 @@ def apply(cut: Cut, operations: Sequence[ops.Operation], material: Material) -> 
 
 
 def _carried_out(cut: Cut, op: ops.Operation, material: Material) -> Cut:
-    after, new_edit = HANDLERS[type(op)](cut, op, material), isinstance(op, NEW_BEATS)
-    if not new_edit and not isinstance(op, ops.SetSound):
+    after = HANDLERS[type(op)](cut, op, material)
+    if not isinstance(op, REFITTING):
         after = cues.with_changed_cues_owned(cut, after)
-    new_edit &= (after.frames, after.music_parts) != (cut.frames, cut.music_parts)
+    new_edit = isinstance(op, NEW_BEATS) and after.music_parts != cut.music_parts
     return with_cues_following(cut, mended(cut, after, material), material.facts.music, new_edit)
 
 
@@ -211,12 +213,12 @@ HANDLERS: dict[type, Callable[[Cut, Any, Material], Cut]] = {
     ops.FindLines: lines.find_lines,
     ops.NoDialogue: lines.no_dialogue,
     ops.SetLevel: cues.set_level,
-    ops.StopMusic: sound.stop_music,
+    ops.StopMusic: cues.stop_music,
     ops.HearFilm: sound.hear_film,
     ops.AddCue: cues.add_cue,
     ops.SetSound: cues.set_sound,
     ops.SetMusicRange: retiming.set_music_range,
-    ops.ReplaceMusic: retiming.replace_music,
+    ops.ReplaceMusic: cues.replace_music,
     ops.SetPace: pace.set_pace,
     ops.SetLength: retiming.set_length,
     ops.Refill: rules.refill,

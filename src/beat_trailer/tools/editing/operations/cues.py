@@ -1,11 +1,10 @@
 """Operations on hits, swells and effects, and on how much BEAT adds to the sound."""
 
-from collections.abc import Callable
-
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.cut import MOST_GAIN_DB, Cue, Cut, FilmSound
 from beat_trailer.messages.rules import MOST_SOUND, SOUND_PARTS, SoundPart
+from beat_trailer.progress import note
 from beat_trailer.tools.editing.grid import beat_at
 from beat_trailer.tools.editing.items import (
     added,
@@ -17,7 +16,7 @@ from beat_trailer.tools.editing.items import (
     without,
 )
 from beat_trailer.tools.editing.material import Material
-from beat_trailer.tools.editing.operations import sound
+from beat_trailer.tools.editing.operations import retiming, sound
 from beat_trailer.tools.editing.operations.places import frames_of, neighbour, start_for
 from beat_trailer.tools.editing.sound import design
 from beat_trailer.tools.editing.sound.effects import suited_effects, with_effects
@@ -75,6 +74,31 @@ def set_sound(cut: Cut, op: ops.SetSound, material: Material) -> Cut:
         else:
             cut = _with_amount_of_cues(cut, part, op, material)
     return cut
+
+
+def stop_music(cut: Cut, op: ops.StopMusic, material: Material) -> Cut:
+    """A stop of BEAT's that the new one overlaps takes its range, and no second one is added."""
+    after = sound.stop_music(cut, op, material)
+    (new,) = (cue for cue in after.cues if cue not in cut.cues)
+    for own in (cue for cue in cut.cues if cue.kind == "stop" and design.is_own(cue)):
+        if own.placed(cut.rate).overlaps(new.placed(cut.rate)):
+            if (own.at_sample, own.samples) == (new.at_sample, new.samples):
+                note("The music stops there already.")
+            return changed(cut, placed_as(own, new), on=own.on, reason="request")
+    return after
+
+
+def replace_music(cut: Cut, op: ops.ReplaceMusic, material: Material) -> Cut:
+    """BEAT's low start gives way to loud bars in the opening, and eases if quieter ones play."""
+    cut = retiming.replace_music(cut, op, material)
+    rise = next((cue for cue in cut.cues if cue.id == cut.designed.get(design.RISE)), None)
+    if not (rise and design.is_own(rise)):
+        return cut
+    if op.source == "loud" and frames_of(cut, op.during).start < design.opening_frames(cut):
+        return without(cut, rise)
+    refitted = design.with_design(cut, material.facts.music, design.RISE.__eq__)
+    deeper = any(cue.id == rise.id and cue.gain_db <= rise.gain_db for cue in refitted.cues)
+    return cut if deeper else refitted
 
 
 def move(cut: Cut, item: Cue | FilmSound, to: ops.Place) -> Cut:
@@ -157,7 +181,9 @@ def with_changed_cues_owned(before: Cut, cut: Cut) -> Cut:
 
 
 def _with_amount_of_cues(cut: Cut, part: SoundPart, op: ops.SetSound, material: Material) -> Cut:
-    of_part: Callable[[str], bool] = lambda purpose: design.part_of(purpose) == part  # noqa: E731
+    def of_part(purpose: str) -> bool:
+        return design.part_of(purpose) == part
+
     ours = {id_ for purpose, id_ in cut.designed.items() if of_part(purpose)}
     if op.amount == "none":
         gone = [x for x in cut.cues if (x.id in ours or f"{x.kind}s" == part) and not x.locked]

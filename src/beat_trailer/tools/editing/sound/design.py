@@ -43,7 +43,14 @@ GENTLE_STYLES, GENTLE_SHARE = ("playful", "elegant"), 0.4
 
 
 def part_of(purpose: str) -> SoundPart:
-    return {"hit": "hits", "swell": "swells"}.get(purpose.split()[0], "shape")  # type: ignore
+    if purpose in (RISE, DROP, STOP):
+        return "shape"
+    return "swells" if purpose.startswith(SWELL_INTO) else "hits"
+
+
+def opening_frames(cut: Cut) -> int:
+    """How much of the music's start must be low for it to need no rise."""
+    return cut.hit_frame // 4
 
 
 def with_design(
@@ -140,7 +147,9 @@ class Designer:
         if not (amount := cut.rules.sound.get("shape")):
             return
         more_db = 8 * (amount - 1)
-        rise_db = CONTRAST_DB + more_db - (self._loudest_db - self._level_db(0, hit // 4))
+        rise_db = (
+            CONTRAST_DB + more_db - (self._loudest_db - self._level_db(0, opening_frames(cut)))
+        )
         rise_db = min(rise_db, DEEPEST_RISE_DB + more_db)
         if rise_db >= SLIGHTEST_DB:
             peak = "title" if moment_of(cut, "climax") is None else "climax"
@@ -175,7 +184,9 @@ class Designer:
                 yield purpose, on, LESSER_HIT_DB
 
     def _swells(self) -> Iterator[tuple[str, str, float]]:
-        options = [(SWELL_INTO + on, on) for on in big_moments(self.cut)]
+        struck = {"title", "climax", *(on for _, on, _ in self._hits())}
+        moments = sorted(big_moments(self.cut), key=lambda on: on not in struck)
+        options = [(SWELL_INTO + on, on) for on in moments]
         count = self._count("swells", self.cut.length_s / SWELL_EVERY_S)
         return ((purpose, on, 0) for purpose, on, _ in self._spread("swell", options, count))
 
