@@ -24,11 +24,12 @@ from beat_trailer.messages.cut import WordGaps
 from beat_trailer.messages.dialogue import Script, SpokenLine
 from beat_trailer.messages.film import FilmFacts, Shot
 from beat_trailer.messages.media import Box, Film, Sound
-from beat_trailer.messages.story import Appearance, Moment, ShotStory
+from beat_trailer.messages.story import Appearance, GivenName, Moment, ShotStory
 from beat_trailer.tools.analysis.dialogue.effects import Audition
 from beat_trailer.tools.analysis.music.analysis import analyse_music
 from beat_trailer.tools.analysis.pictures.samples import sample_shots
 from beat_trailer.tools.analysis.pictures.subjects import Match, Sighting
+from beat_trailer.tools.analysis.story.shown import numbered_subject
 from beat_trailer.tools.analysis.story.summary import summarise
 from beat_trailer.tools.analysis.survey.stills import Stills
 from beat_trailer.tools.analysis.survey.survey import Survey
@@ -101,6 +102,7 @@ class PlantedServices:
     facts: Facts
     lines: list[SpokenLine]
     scorer: str = "the training-free scorer"
+    names: tuple[GivenName, ...] = ()
     _samples: dict = field(default_factory=dict)
     _stories: dict = field(default_factory=dict)
 
@@ -122,9 +124,9 @@ class PlantedServices:
         if until_frame not in self._stories:
             shots = [x for x in self.facts.survey.facts.shots if x.first_frame < until_frame]
             held = [_held(number, shot) for number, shot in enumerate(shots)]
-            how = "The characters were planted."
+            how = "being planted"
             self._stories[until_frame] = summarise(shots, held, self.facts.rate, LOOKS, how)
-        return self._stories[until_frame]
+        return self._stories[until_frame].named(self.names)
 
     def text_ranges(self, until_frame):
         shot = self.facts.survey.facts.shots[TEXT_SHOT]
@@ -135,20 +137,30 @@ class PlantedServices:
         return samples.features @ random.normal(size=FEATURES)
 
     def presence(self, samples, subject):
+        if shown := numbered_subject(self.story, samples, subject):
+            return shown.presence
         return self.likely_shown(samples, subject).astype(np.float32)
 
     def likely_shown(self, samples, subject):
+        if shown := numbered_subject(self.story, samples, subject):
+            return shown.likely_shown
         return np.isin(samples.shot, shots_of(subject))
 
     def sightings(self, samples, stretches, subject):
-        shown = (self.facts.shot_at(each.start) in shots_of(subject) for each in stretches)
-        return [Sighting(1.0, "shown") if each else Sighting(-1.0, "unseen") for each in shown]
+        if shown := numbered_subject(self.story, samples, subject):
+            return shown.sightings(stretches)
+        seen = (self.facts.shot_at(each.start) in shots_of(subject) for each in stretches)
+        return [Sighting(1.0, "shown") if each else Sighting(-1.0, "unseen") for each in seen]
 
     def match(self, samples, stretches, description):
+        if shown := numbered_subject(self.story, samples, description):
+            return shown.match(stretches)
         found = enumerate(self.sightings(samples, stretches, description))
         return [Match(index, 1.0, True) for index, each in found if each.verdict == "shown"]
 
     def find_shots(self, samples, description):
+        if shown := numbered_subject(self.story, samples, description):
+            return shown.find_shots()
         shots, firsts = np.unique(samples.shot, return_index=True)
         found = firsts[np.isin(shots, shots_of(description))]
         return [Match(index, 1.0, True) for index in found.tolist()]

@@ -9,6 +9,7 @@ from beat_trailer.messages.models import ModelCall
 from beat_trailer.messages.run import TraceEvent
 from beat_trailer.settings import Settings
 from beat_trailer.store.cache import Cache
+from beat_trailer.store.names import Names
 from beat_trailer.store.runs import VersionFolder
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.services import open_material
@@ -19,11 +20,13 @@ class RunContext:
     cache: Cache
     models: Models
     folder: VersionFolder
+    names: Names
     _opened: dict[tuple[Brief, Analysis], Material] = field(default_factory=dict)
 
     def material(self, brief: Brief, analysis: Analysis) -> Material:
         if (brief, analysis) not in self._opened:
-            self._opened[brief, analysis] = open_material(brief, analysis, self.cache)
+            names = self.names.of(analysis.film_digest)
+            self._opened[brief, analysis] = open_material(brief, analysis, self.cache, names)
         return self._opened[brief, analysis]
 
 
@@ -36,4 +39,6 @@ def open_context(settings: Settings, folder: VersionFolder, llm: Any = None) -> 
         )
 
     cache = Cache(settings.cache_dir)
-    return RunContext(cache, Models(settings, cache, llm, record), folder)
+    return RunContext(
+        cache, Models(settings, cache, llm, record), folder, Names(settings.names_dir)
+    )

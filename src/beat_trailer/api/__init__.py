@@ -8,7 +8,7 @@ from beat_trailer.api.browsing import backends, footage, poster, stored_jobs, st
 from beat_trailer.api.cache import cache_sizes, clear_cache
 from beat_trailer.api.catalogue.batch import batch, check_batch
 from beat_trailer.api.conversation import present, restore, resume, revise, undo, warm_up
-from beat_trailer.api.facts import bars, doctor, shots
+from beat_trailer.api.facts import bars, doctor, shots, story
 from beat_trailer.api.files import export, render
 from beat_trailer.api.making import make, make_variants
 from beat_trailer.api.records import runs, trace, versions
@@ -38,6 +38,7 @@ __all__ = [
     "shots",
     "stored_jobs",
     "stored_video",
+    "story",
     "summary",
     "trace",
     "train",

@@ -1,25 +1,54 @@
 """`beat shots`, `bars` and `doctor`."""
 
+import re
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from beat_trailer import api
 from beat_trailer.cli import options
 from beat_trailer.cli.display import say, show
+from beat_trailer.cli.shots_text import cuts_text, index_text
+from beat_trailer.errors import InputError
+from beat_trailer.messages.story import FilmIndex
 
 
-def shots(film: Path, as_json: options.AsJson = False) -> None:
-    """List a film's shots."""
-    facts = api.shots(film)
-    for sentence in facts.notes:
+def shots(
+    film: Path,
+    name: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NUMBER=NAME", help="Name a character, for every run on this film."),
+    ] = None,
+    spoilers: Annotated[
+        bool, typer.Option("--spoilers", help="Look at the spoiler zone too.")
+    ] = False,
+    cuts_only: Annotated[
+        bool, typer.Option("--cuts-only", help="Only where shots begin and end, which is quicker.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """List a film's shots, scenes and characters."""
+    names = dict(map(_given_name, name or []))
+    if cuts_only and (names or spoilers):
+        raise InputError(
+            "--cuts-only finds no characters; leave it out to use --name or --spoilers."
+        )
+    found = api.shots(film) if cuts_only else api.story(film, spoilers=spoilers, names=names)
+    for sentence in found.notes:
         say(sentence)
     if as_json:
-        show(facts.model_dump_json())
-        return
-    show("shot    first     last  opens with")
-    for number, shot in enumerate(facts.shots):
-        show(f"{number:4} {shot.first_frame:8} {shot.last_frame:8}  {shot.opens_with}")
+        show(found.model_dump_json())
+    else:
+        show("\n".join(index_text(found) if isinstance(found, FilmIndex) else cuts_text(found)))
+
+
+def _given_name(text: str) -> tuple[int, str]:
+    if not (said := re.fullmatch(r"\s*([0-9]{1,6})\s*=(.*)", text, re.DOTALL)):
+        raise InputError(
+            f"--name takes a character's number and a name, as in 1=Ada, not {text!r}."
+        )
+    return int(said[1]), said[2]
 
 
 def bars(music: Path, bpm: options.Bpm = None, as_json: options.AsJson = False) -> None:

@@ -55,3 +55,5 @@ class Analysis(Message):
     credits_frame: int
     bpm: float | None
     bars: int
+    story: str = ""
+    """What was found of scenes, moments and characters, for the trace."""

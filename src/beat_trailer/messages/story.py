@@ -3,15 +3,20 @@
 Frames are film frames. A stretch runs from `first_frame` up to, but not including, `end_frame`.
 """
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
 
-from beat_trailer.messages.base import Message
+from beat_trailer.messages.base import Message, Rate
+from beat_trailer.messages.film import FilmFacts
 from beat_trailer.messages.media import Box
 
 Scale = Literal["wide", "medium", "close"]
+NUMBERED = re.compile(r"(?P<kind>character|scene) (?P<number>[0-9]{1,6})", re.IGNORECASE)
+"""How a character or a scene is named as a subject. Both are counted from 1."""
 CLEAR_FACE = 0.5
 """The `Appearance.face` from which a viewer would know the face again."""
 SPEAKER_SHARE = 0.4
@@ -80,14 +85,27 @@ class Character(Message):
     """From 1, for the lead. It is the same however much of the film is indexed."""
     kind: Literal["face", "figure"]
     """A figure, such as a creature, is known by its whole look and not by a human face."""
+    name: str = ""
+    """What the user calls them, if anything."""
     looks_like: str = ""
-    """A guess in a few words: "a young woman", "a rabbit"."""
+    """A guess in a few words, and often a rough one: "a young woman", "a rabbit"."""
     shots: list[int]
     face_shots: list[int]
     """The shots in which the face is clearly seen: for a figure, those that show it close."""
     screen_s: float
     portrait_frame: int
     """The frame that shows the character best."""
+
+    @property
+    def label(self) -> str:
+        return self.name or f"character {self.id}, who looks like {self.looks_like}"
+
+
+class GivenName(Message):
+    name: str
+    character: int
+    frame: int
+    """A frame that shows the character, by which the name finds them if their id has changed."""
 
 
 class Story(Message):
@@ -98,7 +116,7 @@ class Story(Message):
     shots: list[ShotStory]
     """One for each of the survey's shots that begins before the frame asked for, by its number."""
     how: str
-    """A sentence that says what found the characters."""
+    """What the characters were told apart by."""
 
     @property
     def lead(self) -> Character | None:
@@ -118,6 +136,16 @@ class Story(Message):
             if each.first_frame < frames.stop and frames.start < each.end_frame
         ]
 
+    def bearer(self, given: GivenName) -> int | None:
+        """The character whom a name now belongs to."""
+        there = [each.character for each in self.appearances(range(given.frame, given.frame + 1))]
+        return given.character if given.character in there else next(iter(there), None)
+
+    def named(self, given: Sequence[GivenName]) -> "Story":
+        names = {self.bearer(each): each.name for each in given}
+        named = [x.model_copy(update={"name": names.get(x.id, "")}) for x in self.characters]
+        return self.model_copy(update={"characters": named})
+
     def speaker(self, frames: range | slice) -> int | None:
         """The character who is seen speaking during a line's frames, or None if nobody is.
 
@@ -134,3 +162,10 @@ class Story(Message):
         best = max(weight, key=weight.__getitem__, default=None)
         enough = SPEAKER_SHARE * (frames.stop - frames.start)
         return best if best is not None and seen[best] >= enough else None
+
+
+class FilmIndex(FilmFacts):
+    """All that is known of a film without a track."""
+
+    rate: Rate
+    story: Story

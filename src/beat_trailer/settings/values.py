@@ -106,6 +106,10 @@ class Settings(Backend):
     def runs_dir(self) -> Path:
         return self.home / "runs" if self.home else platformdirs.user_data_path(APP) / "runs"
 
+    @property
+    def names_dir(self) -> Path:
+        return self.runs_dir.with_name("names")
+
     def backend(self, agent: Agent) -> Backend:
         """The agent's own settings over the shared ones. Its `model` is None if none is named."""
         own: Backend = getattr(self, agent) or Backend()

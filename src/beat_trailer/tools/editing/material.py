@@ -84,7 +84,10 @@ class Facts:
 
 
 class Services(Protocol):
-    """Questions about the film that a model answers. The same question gets the same answer."""
+    """Questions about the film that a model answers. The same question gets the same answer.
+
+    A subject or a description may be a character or a scene of the story: "character 2".
+    """
 
     @property
     def scorer(self) -> str:

@@ -8,7 +8,7 @@ from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.brief import Analysis, Brief
 from beat_trailer.messages.dialogue import Script
-from beat_trailer.messages.story import Story
+from beat_trailer.messages.story import GivenName, Story
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.analysis.dialogue.effects import Audition, audition
 from beat_trailer.tools.analysis.dialogue.script import find_lines
@@ -20,6 +20,7 @@ from beat_trailer.tools.analysis.pictures.subjects import Match, Sighting
 from beat_trailer.tools.analysis.pictures.text import text_ranges
 from beat_trailer.tools.analysis.pictures.wording import Contrast
 from beat_trailer.tools.analysis.story.index import index_story
+from beat_trailer.tools.analysis.story.shown import numbered_subject
 from beat_trailer.tools.analysis.survey.survey import survey_film
 from beat_trailer.tools.editing.material import Facts, Material
 from beat_trailer.tools.editing.presets import preset_for
@@ -38,6 +39,7 @@ class ModelServices:
     facts: Facts
     brief: Brief
     embeddings: Embeddings
+    names: Sequence[GivenName] = ()
     _samples: dict[int, Samples] = field(default_factory=dict)
     _stories: dict[int, Story] = field(default_factory=dict)
     _text: dict[int, list[range] | None] = field(default_factory=dict)
@@ -58,7 +60,7 @@ class ModelServices:
             facts, cache = self.facts, self.embeddings.cache
             self._stories[until_frame] = index_story(
                 facts.survey, facts.rate, cache, facts.credits_frame, until_frame
-            )
+            ).named(self.names)
         return self._stories[until_frame]
 
     def text_ranges(self, until_frame: int) -> list[range] | None:
@@ -76,24 +78,34 @@ class ModelServices:
         return qualities.degree(self.embeddings, samples.features, contrast)
 
     def presence(self, samples: Samples, subject: str) -> Floats:
+        if shown := numbered_subject(self.story, samples, subject):
+            return shown.presence
         return qualities.presence(self.embeddings, samples.features, subject)
 
     def likely_shown(self, samples: Samples, subject: str) -> Flags:
+        if shown := numbered_subject(self.story, samples, subject):
+            return shown.likely_shown
         return subjects.likely_shown(self.embeddings, samples, self.facts.rate, subject)
 
     def sightings(
         self, samples: Samples, stretches: Sequence[range], subject: str
     ) -> list[Sighting]:
+        if shown := numbered_subject(self.story, samples, subject):
+            return shown.sightings(stretches)
         film, survey = self.facts.film, self.facts.survey
         return subjects.sightings(film, survey, self.embeddings, samples, stretches, subject)
 
     def match(self, samples: Samples, stretches: Sequence[range], description: str) -> list[Match]:
+        if shown := numbered_subject(self.story, samples, description):
+            return shown.match(stretches)
         film, survey = self.facts.film, self.facts.survey
         return subjects.match_description(
             film, survey, self.embeddings, samples, stretches, description
         )
 
     def find_shots(self, samples: Samples, description: str) -> list[Match]:
+        if shown := numbered_subject(self.story, samples, description):
+            return shown.find_shots()
         return subjects.find_shots(self.embeddings, samples, description)
 
     def script(self, until_s: float, kept_out: Sequence[Span]) -> Script:
@@ -126,7 +138,9 @@ class ModelServices:
         return audition(self.facts.film.sound, span, self.embeddings.cache)
 
 
-def open_material(brief: Brief, analysis: Analysis, cache: Cache) -> Material:
+def open_material(
+    brief: Brief, analysis: Analysis, cache: Cache, names: Sequence[GivenName] = ()
+) -> Material:
     """The arrays behind the Analyzer's message, analysed again if the cache has lost them."""
     facts = Facts(
         film=analysis.film,
@@ -134,5 +148,5 @@ def open_material(brief: Brief, analysis: Analysis, cache: Cache) -> Material:
         credits_frame=analysis.credits_frame,
         music=music_for(brief, analysis.music, cache),
     )
-    services = ModelServices(facts, brief, embeddings_for(brief, cache))
+    services = ModelServices(facts, brief, embeddings_for(brief, cache), names)
     return Material(facts, services, preset_for(brief))

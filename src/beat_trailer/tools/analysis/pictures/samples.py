@@ -26,6 +26,8 @@ class Samples:
     first: Ints
     end: Ints
     features: Floats
+    until_frame: int
+    """The frame that they were asked for up to."""
 
 
 def blank_contrast(survey: Survey) -> float:
@@ -52,4 +54,5 @@ def sample_shots(survey: Survey, rate: Rate, embeddings: Embeddings, until_frame
                 middle = low + np.abs(lit_at[low:high] - (first + end) / 2).argmin()
                 rows.append((lit[middle], lit_at[middle], number, first, end))
     still, frame, shots, firsts, ends = np.array(rows, int).reshape(-1, 5).T
-    return Samples(still, frame, shots, firsts, ends, embeddings.stills(survey, still.tolist()))
+    features = embeddings.stills(survey, still.tolist())
+    return Samples(still, frame, shots, firsts, ends, features, until_frame)

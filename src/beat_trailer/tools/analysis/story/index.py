@@ -21,15 +21,20 @@ from beat_trailer.tools.analysis.story.scenes import find_scenes, palette
 from beat_trailer.tools.analysis.story.summary import summarise
 from beat_trailer.tools.analysis.survey.survey import Survey
 
-VERSION = 2
-HOW = "Characters are grouped by their looks in SigLIP 2's patch features."
+VERSION = 3
+HOW = "their looks in SigLIP 2's patch features"
 CLEAR_FACE_AREA = 0.04
 CREATURE_FACE = 0.22
 """This share of a creature counts as its face, which patches seldom show as one."""
 FACE_NEARS, WIDE_LEAD = 1.2, 0.044
-"""A shot is nearer by this times a face's share of a side, and farther by 1 for this `WIDE` degree."""
+"""What a face's share of a side adds to a shot's nearness, and the `WIDE` degree that takes 1."""
 MEDIUM = -0.15, 0.55
 """The nearness of a medium shot."""
+
+
+def usual_end(credits_frame: int) -> int:
+    """Where the spoiler zone begins unless a request moves it."""
+    return round(credits_frame * (1 - Rules().spoiler_share))
 
 
 def index_story(
@@ -40,7 +45,7 @@ def index_story(
     Characters are numbered by the story before the usual spoiler zone, which is therefore always
     looked at.
     """
-    early_end = round(credits_frame * (1 - Rules().spoiler_share))
+    early_end = usual_end(credits_frame)
     key = VERSION, layout.VERSION, survey.key, early_end, until_frame
     return cache.message(
         "story", key, Story, lambda: _index(survey, rate, Embeddings(cache), early_end, until_frame)

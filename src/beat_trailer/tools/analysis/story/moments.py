@@ -26,8 +26,9 @@ LEAP_DB = 12.0
 LOUD_PERCENTILE, QUIET_DB = 95, 20.0
 """Which of the film's levels is loud, and how far under that a sound counts for nothing."""
 WEAKEST, LOUD = 0.15, 0.35
-INTENSE_LEAD = 0.02
-"""The `INTENSE` degree of a picture that plainly shows action."""
+ACTION_MIDDLE, ACTION_WEIGHTS = (0.9, 0.6, 0.038), (4.5, 2.0, 40.0)
+"""For the root of motion, noise and the `INTENSE` degree: what is halfway to action, and the log
+odds that each unit more adds."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def action_of(activity: Activity, shot: Shot, intense: float) -> float:
         return 0.0
     motion = np.sqrt(activity.motion[frames].clip(0, 2)).mean()
     noise = activity.noise[frames].mean() if activity.audible else min(motion, 1)
-    evidence = 3.5 * (motion - 0.7) + 2.5 * (noise - 0.6) + np.clip(intense / INTENSE_LEAD, -1, 1)
+    evidence = np.subtract((motion, noise, intense), ACTION_MIDDLE) @ ACTION_WEIGHTS
     return round(float(expit(evidence)), 2)
 
 
