@@ -152,3 +152,26 @@ def test_a_backends_question_gains_its_answer_and_its_echo_is_left_out(film, cac
     words = words_for(material, cache, script=script)
     assert [line.text for line in words.lines] == ["What has been killing our sheep?", "A wolf."]
     assert (words.taglines, words.card_style) == (["Keep the fire lit"], "dread")
+
+
+def test_a_lead_that_is_sometimes_misread_does_not_become_a_second_character(film, cache):
+    material = film({"a rabbit": range(10, 40), "a bear": range(45, 60)}, TONES["playful"])
+    assert words_for(material, cache).taglines[-1].endswith("bear")
+    samples = story_samples(material, Rules())
+    rabbit, bear = material.services.embeddings.phrases([showing("a rabbit"), showing("a bear")])
+    doubtful, apart = np.isin(samples.shot, range(45, 60)), bear - rabbit
+    lead = samples.features[doubtful] @ apart - 0.01
+    samples.features[doubtful] -= np.outer(lead, apart) / (apart @ apart)
+    assert [text.split()[-1] for text in words_for(material, cache).taglines] == ["rabbit"]
+
+
+def test_open_country_is_a_journey_and_a_threat_waits_in_its_own_scene(film, cache):
+    scenes = synthetic_material(cache).services.story(10**6).scenes
+    lair = next(scene.shots for scene in scenes if scene.first_shot > 40 and len(scene.shots) >= 7)
+    shown = {"the desert": range(2, 12), "a wolf": lair[:3], "a castle": lair[3:]}
+    material = film(shown, (*TONES["dread"], *FEARSOME[0]))
+    assert words_for(material, cache).taglines == [
+        "A journey across the desert",
+        "Then came the wolf",
+        "Something waits behind castle walls",
+    ]

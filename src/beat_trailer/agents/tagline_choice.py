@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from beat_trailer.messages.models import Taglines
 from beat_trailer.messages.rules import Rules
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.analysis.pictures.vocabulary import BEASTS, FEARSOME, HUGE, SETTINGS
 from beat_trailer.tools.analysis.pictures.wording import Contrast
-from beat_trailer.tools.editing.guard import story_samples
+from beat_trailer.tools.editing.guard import story_end, story_samples
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.naming import FIGURES, PLACES, Sight, entrance, sights
 
-LEAD_SHARE = 0.12
-"""A figure that is sure in this much of a film can be called its subject."""
+LEAD_SHARE, SUBJECT_SHARE = 0.08, 0.25
+"""A figure that is sure in this much of a film can be introduced, and be called its subject."""
+PASSED_THROUGH = 0.3
+"""A film that spends less than this share in open country also goes elsewhere."""
 NEWCOMER = 0.12
 """One that enters after this share of the story comes into it."""
 GIANT, LITTLE, GENTLE, FIERCE = 0.035, -0.025, -0.008, 0.02
@@ -24,9 +28,11 @@ def choose_taglines(
 ) -> Taglines:
     """Up to `count` that are `allowed`, in the story's order. Figures are taken before places."""
     samples = story_samples(material, rules)
+    figures = sights(material, rules, FIGURES)
+    threats = [x for x in figures if style != "playful" and _is_fierce(material, samples, x)]
     cards = [
-        *_figure_cards(material, samples, sights(material, rules, FIGURES), style),
-        *((SETTINGS[sight.noun], sight) for sight in sights(material, rules, PLACES)),
+        *_figure_cards(material, samples, figures, style),
+        *_place_cards(material, rules, threats),
     ]
     cards = [(text, sight) for text, sight in cards if allowed(text)][:count]
     cards.sort(key=lambda each: entrance(samples, each[1].shown))
@@ -46,25 +52,54 @@ def _figure_cards(
     after = NEWCOMER * samples.end.max(initial=0)
     has_lead = False
     for sight in sorted(figures[:2], key=lambda each: entrance(samples, each.shown)):
-        huge, fearsome = (
-            float(material.services.degree(samples, Contrast(*trait))[sight.shown].mean())
-            for trait in (HUGE, FEARSOME)
-        )
+        huge, fearsome = (_lead(material, samples, sight, trait) for trait in (HUGE, FEARSOME))
         late = entrance(samples, sight.shown) > after
         leads = not has_lead and sight.share >= max(LEAD_SHARE, figures[0].share / 2)
         size = "giant" if huge >= GIANT else "little" if huge <= LITTLE else ""
-        if leads and style == "playful":
+        if style == "playful" and leads:
             yield f"Meet {_with(sight.noun, 'gentle' if fearsome <= GENTLE else size)}", sight
-        elif leads and (fearsome < FIERCE or not _is_beast(sight.noun)):
-            yield f"The story of {_with(sight.noun, size)}", sight
         elif style == "playful" and (late or has_lead):
             yield f"Then along comes {_with(sight.noun, size)}", sight
-        elif fearsome >= FIERCE and _is_beast(sight.noun):
+        elif style != "playful" and _is_fierce(material, samples, sight):
             threat = _with(sight.noun, size).partition(" ")[2]
             yield f"{'Then came' if late else 'Beware'} the {threat}", sight
+        elif leads and sight.share >= SUBJECT_SHARE:
+            yield f"The story of {_with(sight.noun, size)}", sight
         else:
             continue
         has_lead = True
+
+
+def _place_cards(
+    material: Material, rules: Rules, threats: list[Sight]
+) -> Iterator[tuple[str, Sight]]:
+    """Open country that the film leaves is a journey, and something waits in a place whose
+    scenes show a threat. Each is said once."""
+    samples = story_samples(material, rules)
+    story = material.services.story(story_end(material, rules))
+    scenes = np.array([story.shots[shot].scene for shot in samples.shot], int)
+    threatened = np.any([np.zeros(len(scenes), bool), *(x.shown for x in threats)], axis=0)
+    openings = {"A journey", "Something waits"}
+    for sight in sights(material, rules, PLACES):
+        text, opening = SETTINGS[sight.noun], ""
+        if text.startswith(("Through", "Across")):
+            opening = "A journey" if sight.share < PASSED_THROUGH else ""
+        elif np.isin(scenes[sight.shown], scenes[threatened]).mean() >= 0.5:
+            opening = "Something waits"
+        if opening in openings:
+            openings.remove(opening)
+            text = f"{opening} {text[0].lower()}{text[1:]}"
+        yield text, sight
+
+
+def _lead(
+    material: Material, samples: Samples, sight: Sight, trait: tuple[tuple[str, ...], ...]
+) -> float:
+    return float(material.services.degree(samples, Contrast(*trait))[sight.shown].mean())
+
+
+def _is_fierce(material: Material, samples: Samples, sight: Sight) -> bool:
+    return _is_beast(sight.noun) and _lead(material, samples, sight, FEARSOME) >= FIERCE
 
 
 def _with(noun: str, word: str) -> str:

@@ -28,6 +28,8 @@ SHARPNESS = 100
 SURE = 0.5
 FEWEST_SHOTS, LEAST_SHARE = 3, 0.03
 """Any one still may be misread, so a sight must be sure in this many shots and this much film."""
+MISTAKEN = 0.1
+"""A sight whose stills have this belief in a commoner one is probably that one, misread."""
 
 
 class Sight(NamedTuple):
@@ -49,8 +51,13 @@ def sights(material: Material, rules: Rules, kind: Kind) -> list[Sight]:
         if len(set(samples.shot[shown])) >= FEWEST_SHOTS and share >= LEAST_SHARE:
             totals = beliefs[:, shown].sum(axis=1)
             noun = family[totals.argmax() if totals.max() > 0.4 * totals.sum() else 0]
-            found.append(Sight(noun, shown, float(share)))
-    return sorted(found, key=lambda sight: sight.share, reverse=True)
+            found.append((Sight(noun, shown, float(share)), beliefs.sum(axis=0)))
+    found.sort(key=lambda each: each[0].share, reverse=True)
+    return [
+        sight
+        for rank, (sight, _) in enumerate(found)
+        if all(np.median(other[sight.shown]) < MISTAKEN for _, other in found[:rank])
+    ]
 
 
 def named(material: Material, samples: Samples, text: str) -> Floats | None:
@@ -96,7 +103,7 @@ def _entrance(material: Material, rules: Rules, text: str) -> int:
 
 def _names(text: str, noun: str) -> bool:
     bare = re.sub(r"^(an?|the) ", "", noun)
-    return text == SETTINGS.get(noun) or bool(re.search(rf"\b{bare}s?\b", text, re.IGNORECASE))
+    return bool(re.search(rf"\b({bare}s?|{SETTINGS.get(noun, bare)})\b", text, re.IGNORECASE))
 
 
 def _beliefs(material: Material, samples: Samples, kind: Kind) -> dict[Family, Floats]:

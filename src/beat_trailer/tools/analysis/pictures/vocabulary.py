@@ -72,7 +72,9 @@ SETTINGS = {
     "an underwater world": "Beneath the waves",
 }
 """Each place, and how a card puts the viewer there."""
-GREEN: Family = ("the countryside", "a meadow", "a forest", "a garden", "a jungle")
+GREEN: Family = _nouns(
+    "the countryside, a meadow, a forest, a garden, a jungle, a swamp, the plains, the savannah"
+)
 PLACES = (GREEN, *((place,) for place in SETTINGS if place not in GREEN))
 NO_PLACE = _nouns("""
     a close-up of a face, a close-up of an animal, a close-up of an object, a living room,
