@@ -231,6 +231,8 @@ def _check_cues(before, op, after):
         if cue.reason == "request" or not isinstance(op, NEW_BEATS):
             assert cue.gain_db == was.gain_db, f"{cue.id} lost its level"
         then, now = moment_of(before, was.on), moment_of(after, cue.on)
+        if cue.id == after.designed.get("swell into title") and cue.reason == "chosen":
+            continue  # It follows the stop.
         if then == now and not isinstance(op, NEW_BEATS):
             assert cue == was, f"{cue.id} changed for nothing"
         elif cue.kind == "hit" and cue.reason == "request" and not cue.locked and then and now:

@@ -222,7 +222,7 @@ def _field(old: AnyItem, new: AnyItem, field: str) -> str:
     if field == "size":
         return f"is now at {now:.0%} of its style's size"
     if field == "gain_db":
-        return f"is {_louder(now - was)}"
+        return f"{'starts' if getattr(new, 'kind', '') == 'rise' else 'is'} {_louder(now - was)}"
     if field == "featured":
         return "has the film's score filtered out" if now else "plays unfiltered"
     if field == "duck_db":

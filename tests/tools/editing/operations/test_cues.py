@@ -180,6 +180,9 @@ def test_a_stop_that_is_asked_for_takes_the_place_of_beats_own(cut, do):
     after = do(cut, ops.StopMusic(during=Span(start_s=55, end_s=57)))
     assert kinds(after).count("stop") == 1
     assert frames(after, cue(cut, STOP)) == (55 * 24, 57 * 24)
+    swell = cue(cut, "swell into title")
+    assert frames(after, swell)[1] == 55 * 24
+    assert frames(do(cut, ops.Remove(id=cut.designed[STOP])), swell)[1] == cut.hit_frame
 
 
 def test_loud_bars_in_the_opening_are_not_turned_down(cut, do):

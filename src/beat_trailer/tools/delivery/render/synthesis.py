@@ -54,7 +54,7 @@ def _hit(samples: int) -> Samples:
 
 def _swell(samples: int, chord: Samples) -> Samples:
     """The chord's echo played backwards, which keeps it in the music's key, and air that opens."""
-    along = np.linspace(0, 1, samples)[:, None]
+    along = np.linspace(0, 1, samples, dtype=np.float32)[:, None]
     fade(chord, RELEASE, RELEASE)
     echo = in_hall(chord, 2 * samples + CHORD)[CHORD : CHORD + samples][::-1]
     air = _noise(samples, 600) * (1 - along**2) + _noise(samples, 5000) * along**2

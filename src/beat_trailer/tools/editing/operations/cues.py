@@ -2,7 +2,7 @@
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
-from beat_trailer.messages.cut import MOST_GAIN_DB, Cue, Cut, FilmSound
+from beat_trailer.messages.cut import Cue, Cut, FilmSound
 from beat_trailer.messages.rules import MOST_SOUND, SOUND_PARTS, SoundPart
 from beat_trailer.progress import note
 from beat_trailer.tools.editing.grid import beat_at
@@ -22,6 +22,7 @@ from beat_trailer.tools.editing.sound import design
 from beat_trailer.tools.editing.sound.effects import suited_effects, with_effects
 from beat_trailer.tools.editing.sound.places import (
     accent_frame,
+    before_any_stop,
     begun_at,
     cue_on,
     moment_of,
@@ -47,7 +48,7 @@ def add_cue(cut: Cut, op: ops.AddCue, material: Material) -> Cut:
             cut, _ending_on(cut, frame, cue_on(cut, "rise", 0, frame, on, RISE_DB + op.by_db))
         )
     if op.kind == "swell":
-        frame = _before_any_stop(cut, frame)
+        frame = before_any_stop(cut, frame)
     same = (x for x in cut.cues if x.kind == op.kind and abs(accent_frame(cut, x) - frame) <= 1)
     if present := next(same, None):
         return _raised(cut, present, op.by_db or AGAIN_DB)
@@ -114,7 +115,7 @@ def move(cut: Cut, item: Cue | FilmSound, to: ops.Place) -> Cut:
         return changed(cut, item, at_sample=max(at_sample, 0), reason="request")
     if item.kind == "hit":
         return changed(cut, placed_as(item, cue_on(cut, "hit", frame, frame + frames, on)))
-    end = _before_any_stop(cut, frame)
+    end = before_any_stop(cut, frame)
     place = _ending_on(cut, end, cue_on(cut, "swell", end - frames, end, on))
     return changed(cut, placed_as(item, place))
 
@@ -158,7 +159,9 @@ def set_level(cut: Cut, op: ops.SetLevel, material: Material) -> Cut:
     if op.of != "effects" or item or not made:
         return sound.set_level(cut, op, material)
     if not op.during:
-        levels = cut.levels.model_copy(update={"effects_db": _sum(cut.levels.effects_db, op.by_db)})
+        levels = cut.levels.model_copy(
+            update={"effects_db": sound.summed_db(cut.levels.effects_db, op.by_db)}
+        )
         return cut.model_copy(update={"levels": levels})
     frames = frames_of(cut, op.during)
     sounds: list[Cue | FilmSound] = [*cut.effects, *made]
@@ -240,12 +243,6 @@ def _free_moment(cut: Cut, kind: str) -> tuple[int, str]:
     return next(free, moments[0])
 
 
-def _before_any_stop(cut: Cut, frame: int) -> int:
-    """A swell into a moment that follows a stop ends where the silence begins."""
-    stops = (cue.placed(cut.rate) for cue in cut.cues if cue.kind == "stop")
-    return min((x.at_frame for x in stops if x.at_frame and x.end_frame == frame), default=frame)
-
-
 def _ending_on(cut: Cut, frame: int, cue: Cue) -> Cue:
     if cut.rate.seconds(frame) < SHORTEST_S:
         raise InputError(f"A {cue.kind} leads up to a moment, so name a later one.")
@@ -253,8 +250,4 @@ def _ending_on(cut: Cut, frame: int, cue: Cue) -> Cue:
 
 
 def _raised(cut: Cut, item: Cue | FilmSound, by_db: float) -> Cut:
-    return changed(cut, item, gain_db=_sum(item.gain_db, by_db))
-
-
-def _sum(level_db: float, by_db: float) -> float:
-    return round(min(max(level_db + by_db, -MOST_GAIN_DB), MOST_GAIN_DB), 2)
+    return changed(cut, item, gain_db=sound.summed_db(item.gain_db, by_db))

@@ -37,7 +37,7 @@ def set_level(cut: Cut, op: ops.SetLevel, material: Material) -> Cut:
     if op.of != "music" and not sounds and not cut.mostly_gaps and not cut.word_gaps.lines:
         raise InputError(f"The cut has no {kind}.")
     field = "duck_db" if op.of == "ducking" else f"{op.of}_db"
-    levels = cut.levels.model_copy(update={field: _added(getattr(cut.levels, field), op.by_db)})
+    levels = cut.levels.model_copy(update={field: summed_db(getattr(cut.levels, field), op.by_db)})
     return cut.model_copy(update={"levels": levels})
 
 
@@ -95,9 +95,9 @@ def hear_film(cut: Cut, op: ops.HearFilm, material: Material) -> Cut:
 
 def _level_of_item(cut: Cut, item: AnyItem, op: ops.SetLevel) -> Cut:
     if op.of in ("music", "ducking") and isinstance(item, Line):
-        return changed(cut, item, duck_db=_added(item.duck_db, op.by_db))
+        return changed(cut, item, duck_db=summed_db(item.duck_db, op.by_db))
     if op.of in ("dialogue", "effects") and isinstance(item, FilmSound):
-        return changed(cut, item, gain_db=_added(item.gain_db, op.by_db))
+        return changed(cut, item, gain_db=summed_db(item.gain_db, op.by_db))
     if op.of == "music" and isinstance(item, Clip | Card):
         return _level_of_music(cut, _cue(cut, range(item.at_frame, item.end_frame)), op.by_db)
     if op.of == "music" and isinstance(item, Cue) and item.kind == "level":
@@ -108,7 +108,7 @@ def _level_of_item(cut: Cut, item: AnyItem, op: ops.SetLevel) -> Cut:
 def _level_of_music(cut: Cut, cue: Cue, by_db: float) -> Cut:
     """A cue for just the same time is changed, and goes if it comes to nothing."""
     cue = next((x for x in cut.cues if x.kind == "level" and _span(x) == _span(cue)), cue)
-    gain_db = _added(cue.gain_db, by_db)
+    gain_db = summed_db(cue.gain_db, by_db)
     return changed(cut, cue, gain_db=gain_db) if gain_db else without(cut, cue)
 
 
@@ -130,5 +130,5 @@ def _span(sound: Heard) -> tuple[int, int]:
     return sound.at_sample, sound.at_sample + sound.samples
 
 
-def _added(level_db: float, by_db: float) -> float:
+def summed_db(level_db: float, by_db: float) -> float:
     return round(min(max(level_db + by_db, -MOST_GAIN_DB), MOST_GAIN_DB), 2)

@@ -20,12 +20,13 @@ from beat_trailer.tools.analysis.music.spectrum import decibels, means
 from beat_trailer.tools.editing.exchanges import key_line
 from beat_trailer.tools.editing.grid import edges_of, step_at
 from beat_trailer.tools.editing.items import added, changed, without
-from beat_trailer.tools.editing.sound.places import accent_frame, cue_on, moment_of
+from beat_trailer.tools.editing.sound.places import accent_frame, before_any_stop, cue_on, moment_of
 
 RISE, DROP, STOP = "low start", "drop for the key line", "stop before the title"
 RETURN = "hit after the key line"
 HIT_ON, SWELL_INTO = "hit on ", "swell into "
 """These are followed by what the cue is on."""
+TITLE_SWELL = SWELL_INTO + "title"
 
 CONTRAST_DB = 14.0
 """How far the music's opening should lie below its loudest passage."""
@@ -108,7 +109,7 @@ def cue_for(cut: Cut, purpose: str, on: str) -> Cue | None:
     if purpose.startswith(HIT_ON):
         length = frame(TITLE_HIT_S if on == "title" else HIT_S)
         return cue_on(cut, "hit", moment, moment + length, on)
-    end = _stop_start(cut) if on == "title" else moment
+    end = _silence_before_title(cut) if on == "title" else moment
     return cue_on(cut, "swell", end - frame(SWELL_S), end, on)
 
 
@@ -256,6 +257,12 @@ def _stop_start(cut: Cut) -> int:
     hit, frame = cut.hit_frame, cut.rate.frame
     beats = [x for x in edges_of(cut.steps) if frame(STOP_S) <= hit - x <= frame(LONGEST_STOP_S)]
     return max(beats, default=hit - frame(1))
+
+
+def _silence_before_title(cut: Cut) -> int:
+    """Where a stop before the last hit begins, or the track's own break, or else that hit."""
+    own_break = "shape" in cut.rules.sound and STOP not in cut.designed
+    return before_any_stop(cut, cut.hit_frame, _stop_start(cut) if own_break else None)
 
 
 def _around(cut: Cut, line: Line) -> tuple[int, int]:

@@ -3,7 +3,13 @@
 from beat_trailer.messages.cut import Cue, Cut
 from beat_trailer.tools.analysis.music.analysis import MusicAnalysis
 from beat_trailer.tools.editing.items import changed
-from beat_trailer.tools.editing.sound.design import cue_for, is_own, with_design, withdrawn
+from beat_trailer.tools.editing.sound.design import (
+    TITLE_SWELL,
+    cue_for,
+    is_own,
+    with_design,
+    withdrawn,
+)
 from beat_trailer.tools.editing.sound.places import (
     accent_frame,
     cue_on,
@@ -16,8 +22,9 @@ from beat_trailer.tools.editing.sound.places import (
 def with_cues_following(before: Cut, cut: Cut, music: MusicAnalysis, new_edit: bool) -> Cut:
     """`cut` with each cue as far moved as its act, line, card or clip has since `before`.
 
-    A cue goes when its line or card does. With `new_edit`, the music has been edited afresh: then
-    locked cues move too, and BEAT's own are made to suit it.
+    A cue goes when its line or card does, and the swell into the title keeps out of the stop. With
+    `new_edit`, the music has been edited afresh: then locked cues move too, and BEAT's own are made
+    to suit it.
     """
     was = {cue.id: cue for cue in before.cues}
     purposes = {id_: purpose for purpose, id_ in cut.designed.items()}
@@ -34,7 +41,7 @@ def with_cues_following(before: Cut, cut: Cut, music: MusicAnalysis, new_edit: b
             elif new_edit and cue.is_sound:
                 by = accent_frame(cut, cue) - accent_frame(before, old)
                 cut = _with(cut, cue, _shifted(cut, old, by))
-        elif now != then or new_edit:
+        elif now != then or new_edit or (own and purposes[cue.id] == TITLE_SWELL):
             afresh = cue_for(cut, purposes[cue.id], cue.on) if own else None
             cut = _with(cut, cue, afresh or _shifted(cut, old, now - then))
     return with_design(cut, music) if new_edit and cut.designed else cut

@@ -37,6 +37,13 @@ def nearest_beat(cut: Cut, frame: int) -> int:
     return min(edges_of(cut.steps), key=lambda edge: abs(edge - frame))
 
 
+def before_any_stop(cut: Cut, frame: int, otherwise: int | None = None) -> int:
+    """Where a swell into this frame ends: at the start of a stop that leads to it, if one does."""
+    stops = (cue.placed(cut.rate) for cue in cut.cues if cue.kind == "stop")
+    starts = (x.at_frame for x in stops if x.at_frame and x.end_frame == frame)
+    return min(starts, default=frame if otherwise is None else otherwise)
+
+
 def accent_frame(cut: Cut, cue: Cue) -> int:
     """The moment that a cue is for: where a hit begins, and where any other ends."""
     lies = cue.placed(cut.rate)
