@@ -18,6 +18,7 @@ from beat_trailer.tools.analysis.dialogue.payoffs import grouped
 from beat_trailer.tools.editing.guard import story_end, story_script
 from beat_trailer.tools.editing.length import suited_lines
 from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.naming import story_shares
 from beat_trailer.tools.editing.planning.key_stills import key_stills
 from beat_trailer.tools.editing.tone import film_tone
 
@@ -76,7 +77,8 @@ def find_words(material: Material, cut: Cut, models: Models) -> Words:
     # Where nothing is said, the cards alone must tell the premise.
     count = wanted.cards + (cut.mostly_gaps and not heard and not wanted.texts)
     chosen = choose_taglines(material, rules, style, count, is_new)
-    return Words(lines, chosen.texts, style, [*how, chosen.how])
+    shares = story_shares(material, rules, [*lines, *chosen.texts])
+    return Words(lines, sorted(chosen.texts, key=shares.__getitem__), style, [*how, chosen.how])
 
 
 def _choose(

@@ -66,7 +66,8 @@ def test_an_exchange_stays_close_and_leaves_the_first_image_and_the_climax(cache
     for last, line in (pair for exchange in grouped(lines) for pair in pairwise(exchange)):
         assert 0 <= (slots[line].at_frame - slots[last].at_frame) / 24 - last.length_s < 1.7
     assert slots[lines[0]].at_frame >= 24 * min(2.5, length_s / 12)
-    assert cut.act_at(slots[lines[-1]].end_frame - 12) in ("opening", "set-up", "escalation")
+    climax = next(act.at_frame for act in cut.acts if act.name == "climax")
+    assert slots[lines[-1]].end_frame - 24 <= max(climax, 0.76 * cut.hit_frame)
 
 
 def test_words_lie_where_their_scenes_fall_in_the_story(cache):
@@ -97,11 +98,11 @@ def test_a_line_far_from_its_scenes_place_or_with_no_face_is_a_voice_over(cache)
     blade, _, question, answer = material.services.lines[:4]
     faceless = blade.model_copy(update={"start_s": 0.5, "end_s": 2.5})
 
-    def unseen(first, at_frame):
-        starts = {first: at_frame, question: 900, answer: 990}
+    def unseen(other, at_frame):
+        starts = {question: 20, answer: 100, other: at_frame}
         placed = [(line, Placed(at_frame=at, frames=72)) for line, at in starts.items()]
         return voices_over(material, cut, placed, dict.fromkeys(starts, 0.1))
 
-    assert unseen(blade, 150) == set()
+    assert unseen(blade, 200) == set()
     assert unseen(blade, 700) == {blade}
-    assert unseen(faceless, 150) == {faceless}
+    assert unseen(faceless, 200) == {faceless}

@@ -76,29 +76,28 @@ def named(material: Material, samples: Samples, text: str) -> Floats | None:
 def story_shares(
     material: Material, rules: Rules, words: Sequence[Wording]
 ) -> dict[Wording, float]:
-    """How far through the story each line is spoken, and what each tagline names comes into it."""
-    rate, end, shares = material.facts.rate, max(story_end(material, rules), 1), {}
-    for each in words:
-        if isinstance(each, SpokenLine):
-            frame = rate.frame(each.start_s)
-        elif (frame := _entrance(material, rules, each)) < 0:
-            continue
-        shares[each] = min(frame / end, 1)
-    return shares
+    """How far through the story each line is spoken, and what each tagline names comes into it.
+
+    The first line comes before any tagline, which waits until what it names is seen again.
+    """
+    rate, end = material.facts.rate, max(story_end(material, rules), 1)
+    frames: dict[Wording, int] = {
+        x: rate.frame(x.start_s) for x in words if isinstance(x, SpokenLine)
+    }
+    first, samples = min(frames.values(), default=-1), story_samples(material, rules)
+    for text in [x for x in words if isinstance(x, str) and len(samples.still)]:
+        if (beliefs := named(material, samples, text)) is not None:
+            shown = (beliefs > SURE) & usable_frames(material, rules)[samples.frame]
+            if (later := shown & (samples.frame > first)).any():
+                frames[text] = entrance(samples, later)
+            elif shown.any():
+                frames[text] = first + 1
+    return {each: min(frame / end, 1) for each, frame in frames.items()}
 
 
 def entrance(samples: Samples, shown: Flags) -> int:
     """The frame by which something is established. A first glimpse does not count."""
     return int(np.quantile(samples.frame[shown], 0.2))
-
-
-def _entrance(material: Material, rules: Rules, text: str) -> int:
-    """Or -1, if the text names nothing that is seen."""
-    samples = story_samples(material, rules)
-    if not len(samples.still) or (beliefs := named(material, samples, text)) is None:
-        return -1
-    shown = (beliefs > SURE) & usable_frames(material, rules)[samples.frame]
-    return entrance(samples, shown) if shown.any() else -1
 
 
 def _names(text: str, noun: str) -> bool:

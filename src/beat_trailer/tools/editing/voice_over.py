@@ -21,7 +21,7 @@ def voices_over(
     shares: Mapping[Wording, float],
 ) -> set[SpokenLine]:
     """The lines with no face to show, and the exchanges whose picture would break the story's
-    order. The strongest exchange is always in its place."""
+    order. The first exchange and the strongest are always in their place."""
     slots = {line: slot for line, slot in placed if isinstance(line, SpokenLine)}
     if not slots:
         return set()
@@ -32,7 +32,8 @@ def voices_over(
         shots = story.shots[facts.shot_at(frames.start) : facts.shot_at(frames.stop - 1) + 1]
         if not any(shot.face for shot in shots):
             unseen.add(line)
-    for exchange in sorted(grouped(list(slots)), key=strength)[:-1]:
+    exchanges = grouped(list(slots))
+    for exchange in set(exchanges[1:]) - {max(exchanges, key=strength)}:
         at = slots[exchange[0]].at_frame / cut.hit_frame
         if abs(at - place_in_trailer(shares[exchange[0]])) > OUT_OF_PLACE:
             unseen.update(exchange)

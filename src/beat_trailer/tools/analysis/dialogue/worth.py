@@ -61,7 +61,9 @@ _OF_THE_MOMENT = re.compile(
     r"^(put|grab|hand|pass|sit|wait|hold|look|get|go|come|give|move|(can|could|did) you)\b"
     r"|\b(over (here|there)|a (second|minute|bit)|almost (done|there|ready))\b"
 )
-_SWEEPING = re.compile(r"\b(never|ever|always|only|last|every\w*|nothing|whole|if|until|years)\b")
+_SWEEPING = re.compile(
+    r"\b(never|ever|always|(the|my|our) only|only one|last|every\w*|nothing|whole|if|until|years)\b"
+)
 _PERSONAL = re.compile(r"\b(i|my|we|our)\b")
 """People state their own situation; what they say to others is mostly about the moment."""
 _COMMON = """

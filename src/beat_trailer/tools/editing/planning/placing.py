@@ -17,8 +17,10 @@ from beat_trailer.tools.editing.length import reading_s
 Wording = SpokenLine | str
 """A line, or the text of a tagline."""
 
-SPREAD = (0.06, 0.68)
+SPREAD = (0.06, 0.74)
 """The shares of the time before the title over which they would ideally begin."""
+CLIMAX_FROM = 0.76
+"""Words may run to this share, however early the music's climax begins."""
 BY_STORY = 0.7
 """How far words leave an even spread, for the place that their scene has in the story."""
 FIRST_IMAGE_S, LAST_IMAGE_S = 2.5, 1.2
@@ -119,7 +121,8 @@ def _under(cut: Cut, items: Sequence[Placed]) -> Flags:
 
 
 def _climax_s(cut: Cut, step: Step) -> float:
-    return cut.rate.seconds(step.frames) * (cut.act_at(step.at_frame) == "climax")
+    late = step.at_frame >= CLIMAX_FROM * cut.hit_frame and cut.act_at(step.at_frame) == "climax"
+    return cut.rate.seconds(step.frames) * late
 
 
 def _pause_cost(pause_s: Floats, last: SpokenLine) -> Floats:
@@ -143,6 +146,8 @@ def _in_order(
     ranked.sort(key=lambda pair: pair[0])
     evenly = np.linspace(0, 1, len(ranked)).tolist() if len(ranked) > 1 else [0.3]
     pulls = [BY_STORY * (group[0] in shares) for _, group in ranked]
+    if len(ranked) > 1 and isinstance(ranked[0][1][0], SpokenLine):
+        pulls[0] = 0  # The first exchange opens the trailer, which leaves the story its room.
     return [
         (place_in_trailer(pull * rank + (1 - pull) * even), group)
         for (rank, group), even, pull in zip(ranked, evenly, pulls, strict=False)
