@@ -34,6 +34,16 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 @contextmanager
+def muted() -> Iterator[None]:
+    """Tell nobody of this context's events, as in a trial whose result is thrown away."""
+    token = _listeners.set(())
+    try:
+        yield
+    finally:
+        _listeners.reset(token)
+
+
+@contextmanager
 def stage(name: str) -> Iterator[Callable[[float], None]]:
     """Time a named piece of work. Call the value with the share that is done, from any thread."""
     listeners, started = _listeners.get(), time.perf_counter()

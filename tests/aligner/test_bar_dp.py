@@ -42,6 +42,9 @@ def random_problem(seed, steps, candidates, longest=3):
             stutter_above=0.5,
             story_position=rng.random(candidates),
             order_weight=rng.random(steps),
+            scene=rng.integers(2, size=candidates),
+            scene_weight=0.4,
+            reversal_weight=rng.random(steps),
         ),
         fixed=[Segment(slot, slot + 1, int(rng.integers(-1, 2)))][: seed % 2],
     )
@@ -81,7 +84,10 @@ def objective(problem, segments):
             total -= 0.3 * max(0.2 - problem.similarity[before, after], 0)
             total -= 2 * max(problem.similarity[before, after] - 0.5, 0)
             back = max(joins.story_position[before] - joins.story_position[after], 0)
+            one_scene = joins.scene[before] == joins.scene[after]
             total -= joins.order_weight[start] * back**0.5
+            total -= joins.reversal_weight[start] * (one_scene and back > 0)
+            total -= 0.4 * (not one_scene)
     return total
 
 
@@ -110,6 +116,26 @@ def test_a_narrow_beam_keeps_every_constraint(seed):
     picks = [s.candidate for s in segments if s.candidate != NO_CANDIDATE]
     assert all(problem.similarity[a, b] <= 0.9 for a, b in combinations(picks, 2))
     assert bar_dp(problem, width=4, shortlist=3).segments == segments
+
+
+def test_few_histories_keep_a_narrow_beam_out_of_a_dead_end():
+    scores = np.zeros((3, 8))
+    scores[0, :4], scores[1, 4], scores[1, 5], scores[2, 6] = 1, 3, 2, 1
+    joins = np.zeros((8, 8))
+    joins[4] = -9
+    problem = Problem(
+        scores=scores,
+        weights=np.ones(3),
+        edges=np.arange(4.0),
+        capacity=np.ones(8),
+        span_bonus=np.zeros((3, 1)),
+        similarity=np.eye(8),
+        too_similar=0.8,
+        joining=lambda step, last, following: joins[last[:, None], following],
+    )
+    scores[0, :4] += np.arange(4) / 100
+    assert bar_dp(problem, width=3).segments[1].candidate == 4
+    assert bar_dp(replace(problem, histories=1), width=3).segments[1].candidate == 5
 
 
 def test_clip_lengths_follow_the_wanted_pace():

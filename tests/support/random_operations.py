@@ -107,6 +107,11 @@ class _Draws:
             ops.SetMusicRange: {"track": self.span(30, 60, 80)},
             ops.ReplaceMusic: {"during": during, "source": one("quiet", "loud", 30.0)},
             ops.Refill: scope,
+            ops.SetPart: {
+                "part": one("hook", "want", "obstacle", "climax", "last image"),
+                "film_s": one(None, [film_s], [film_s, film_s / 2]),
+                "characters": one(None, None, [2]),
+            },
             ops.SetPace: scope | {"steps": one(-1, -0.5, 1, 2)},
             ops.SetMood: scope | {"word": one("dark", "joyful")},
             ops.SetSubject: scope

@@ -17,6 +17,7 @@ from beat_trailer.tools.editing.checks.frames import watch_clips
 from beat_trailer.tools.editing.checks.payoffs import check_payoffs
 from beat_trailer.tools.editing.checks.picture import check_picture
 from beat_trailer.tools.editing.checks.sound import check_shape
+from beat_trailer.tools.editing.checks.story import check_story, mendable
 from beat_trailer.tools.editing.grid import step_at
 from beat_trailer.tools.editing.material import Material
 
@@ -35,12 +36,15 @@ def criticise(
     """A clip of `earlier` is replaced only if it is forbidden, and the user's own never is."""
     old = {clip.id for clip in earlier.clips} if earlier else set()
     kept = [clip.id in old for clip in cut.clips]
+    own = (clip.reason == "chosen" and not clip.locked and clip.id not in old for clip in cut.clips)
+    free = {index for index, is_own in enumerate(own) if is_own}
     embeddings = embeddings_for(brief, context.cache)
     seen = watch_clips(material.facts.survey, embeddings, cut, video, brief.render)
     measured = [
         *check_picture(material, embeddings, cut, seen, kept),
         check_fidelity(material.facts.survey, cut, video, brief.render, context.cache),
         *check_timing(material, cut),
+        *mendable(material, cut, list(check_story(material, cut)), free),
         *check_words(material, cut),
         check_payoffs(material, cut),
         *check_sound(cut, loudness, cut.loudness),

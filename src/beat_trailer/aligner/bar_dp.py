@@ -47,6 +47,9 @@ class Problem:
     sameness_above: float = 1.0
     """Short of that, any two candidates in one alignment cost for similarity above this."""
     fixed: Sequence[Segment] = ()
+    histories: int | None = None
+    """How many states of a beam may end in the same segment. Where joins count for much, a few
+    keep the beam from filling with one dead end."""
 
     def joined(self, step: int, last: Ints, following: Ints) -> Floats:
         """What `joining` gives, and nothing for a cut from an empty segment."""
@@ -84,7 +87,7 @@ def bar_dp(problem: Problem, width: int = 50, shortlist: int = 20) -> Solution |
     costs, ways = _Costs(problem, width, longest + 1), _Ways(longest, width, count)
 
     for step in range(steps + 1):
-        if step in ways.starts and len((best := ways.best(step)).score):
+        if step in ways.starts and len((best := ways.best(step, problem.histories)).score):
             beams[step] = best
             costs.carry(step, best)
         if step == steps or not (beam := beams.get(step)):
@@ -121,9 +124,12 @@ class _Ways:
             self.scores[ring, way, :states, :count] = total[:, row * count : (row + 1) * count]
             self.picks[ring, way] = picks[row]
 
-    def best(self, step: int) -> _Beam:
+    def best(self, step: int, histories: int | None) -> _Beam:
         starts = np.array(self.starts.pop(step))
         ways = self.scores[step % self.longest, : len(starts)]
+        if histories and histories < self.width:
+            least = np.partition(ways, -histories, axis=1)[:, -histories, None]
+            ways = np.where(ways < least, -np.inf, ways)
         scores = ways.ravel()
         best = scores.argpartition(-self.width)[-self.width :]
         best = best[scores[best] > -np.inf]

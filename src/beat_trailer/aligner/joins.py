@@ -21,13 +21,23 @@ class Joins:
     story_position: Floats | None = None
     order_weight: Floats | None = None
     """For each step, the cost of opening it with a jump back across the whole story."""
+    scene: Ints | None = None
+    scene_weight: float = 0.0
+    """The cost of a cut to another scene."""
+    reversal_weight: Floats | None = None
+    """For each step, the cost of opening it with any jump back within a scene."""
 
     def __call__(self, step: int, last: Ints, following: Ints) -> Floats:
         alike = self.similarity.take(last[:, None] * len(self.similarity) + following)
         worth = self.smooth_weight * np.minimum(alike - self.smooth_above, 0)
         if self.stutter_weight:
             worth -= self.stutter_weight * np.maximum(alike - self.stutter_above, 0)
+        one_scene = self.scene is not None and self.scene[last, None] == self.scene[following]
+        if self.scene_weight:
+            worth -= self.scene_weight * np.logical_not(one_scene)
         if self.story_position is not None and self.order_weight is not None:
-            back = self.story_position[last, None] - self.story_position[following]
-            worth -= self.order_weight[step] * np.sqrt(np.maximum(back, 0))
+            back = np.maximum(self.story_position[last, None] - self.story_position[following], 0)
+            worth -= self.order_weight[step] * np.sqrt(back)
+            if self.reversal_weight is not None:
+                worth -= self.reversal_weight[step] * (one_scene & (back > 0))
         return worth

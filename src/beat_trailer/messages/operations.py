@@ -381,6 +381,7 @@ AnyOperation = (
     | SetMusicRange
     | ReplaceMusic
     | Refill
+    | SetPart
     | SetPace
     | SetMood
     | SetSubject

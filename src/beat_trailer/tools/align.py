@@ -6,21 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from beat_trailer.aligner.arrays import Flags, runs
-from beat_trailer.aligner.bar_dp import bar_dp
+from beat_trailer.aligner.bar_dp import NO_CANDIDATE, Problem, Solution, bar_dp
 from beat_trailer.errors import InputError
 from beat_trailer.messages.cut import Clip, Cut, Score
 from beat_trailer.progress import note
 from beat_trailer.tools.editing.grid import shortest_clip
-from beat_trailer.tools.editing.guard import story_samples, usable_frames
+from beat_trailer.tools.editing.guard import story_end, story_samples, usable_frames
 from beat_trailer.tools.editing.items import with_ids
 from beat_trailer.tools.editing.length import SHORTEST_S
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.planning.explain import Explainer
+from beat_trailer.tools.editing.planning.phrasing import phrased, variety
 from beat_trailer.tools.editing.planning.plan import Plan, make_plan
 from beat_trailer.tools.editing.planning.problem import build_problem
 from beat_trailer.tools.editing.planning.scoring import requested
+from beat_trailer.tools.editing.planning.spans import in_phrase
 from beat_trailer.tools.editing.planning.takes import make_takes
 from beat_trailer.tools.editing.planning.traits import read_traits
+from beat_trailer.tools.editing.planning.windows import Windows
+from beat_trailer.tools.editing.presets import Preset
 
 TAKE_S = 4.5
 TALKING = "The film has little footage without speech, so some clips show it muted."
@@ -45,6 +49,8 @@ def align(material: Material, cut: Cut) -> Cut:
     if not cut.gaps:
         return cut
     plan, usable = make_plan(cut), usable_frames(material, cut.rules)
+    if material.preset.phrasing:
+        plan = phrased(plan, material.preset.phrasing)
     avoided = material.facts.flags([span for gap in cut.gaps for span in gap.avoid])
     found = _search(material, plan, usable & ~avoided)
     if not found and avoided.any() and (found := _search(material, plan, usable)):
@@ -71,13 +77,35 @@ def _search(material: Material, plan: Plan, usable: Flags) -> list[tuple[Clip, S
         problem, terms = build_problem(
             material, plan, takes, samples, traits, asked, attempt.allow_alike
         )
-        solution = bar_dp(problem) if material.preset.elastic else bar_dp(problem, 1, 1)
-        if solution:
+        if solution := _solve(material.preset, plan, problem):
             for sentence in attempt.notes:
                 note(sentence)
-            explainer = Explainer(facts, plan, samples, takes, problem, terms, solution.segments)
-            return [explainer.clip(each) for each in solution.segments if plan.open[each.start]]
+            told = material.preset.telling
+            story = material.services.story(story_end(material, cut.rules)) if told else None
+            windows, segments = Windows(facts, story), solution.segments
+            explainer = Explainer(facts, plan, samples, takes, problem, terms, segments, windows)
+            return [explainer.clip(each) for each in segments if plan.open[each.start]]
     return []
+
+
+def _solve(preset: Preset, plan: Plan, problem: Problem) -> Solution | None:
+    """The shots may bend the phrasing, but not a pace that the user asked for, nor so far that a
+    first cut is a metronome."""
+    cut, phrasing = plan.cut, preset.phrasing
+    if not phrasing:
+        return bar_dp(problem) if preset.elastic else bar_dp(problem, 1, 1)
+    if not cut.rules.paces:
+        if not ((solution := bar_dp(problem)) and cut.mostly_gaps):
+            return solution
+        lengths_s = [
+            cut.rate.seconds(problem.edges[end] - problem.edges[start])
+            for start, end, take in solution.segments
+            if take != NO_CANDIDATE
+        ]
+        if not variety(lengths_s).shortfall(phrasing, phrasing.leeway):
+            return solution
+    strictly = preset.weights.strict_phrase * in_phrase(plan, problem.span_bonus.shape[1])
+    return bar_dp(replace(problem, span_bonus=problem.span_bonus + strictly))
 
 
 def _attempts(material: Material, plan: Plan, usable: Flags) -> Iterator[_Attempt]:

@@ -10,6 +10,7 @@ from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Heard, Li
 from beat_trailer.messages.rules import Scoped, SoundPart
 from beat_trailer.tools.editing.difference import Change, difference
 from beat_trailer.tools.editing.items import AnyItem, name, sentence
+from beat_trailer.tools.editing.parts import changed_parts
 
 NOTHING = "Nothing changed."
 ONE_BY_ONE = 5
@@ -41,6 +42,7 @@ def describe_changes(before: Cut, after: Cut) -> list[str]:
     said = [
         *_whole(before, after),
         *_rules(before, after),
+        *changed_parts(before, after),
         *(_one(before, after, each) for each in others if not _only_follows(each)),
         *_came_and_went(before, after, clips),
         *_kept(before, after, [each for each in clips if each.old and each.new]),

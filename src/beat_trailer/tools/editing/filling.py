@@ -1,5 +1,7 @@
 """Filling all that a cut waits for: its words, once they are chosen, and then its picture."""
 
+from dataclasses import replace
+
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.cut import Card, Clip, Cut, Placed, Reason, WordGaps
@@ -15,6 +17,8 @@ from beat_trailer.tools.editing.operations.apply import apply
 from beat_trailer.tools.editing.operations.cards import add_in_order
 from beat_trailer.tools.editing.operations.mending import mended
 from beat_trailer.tools.editing.operations.places import at
+from beat_trailer.tools.editing.parts import kendall_tau, with_lines_noted
+from beat_trailer.tools.editing.planning.outlining import with_outline
 from beat_trailer.tools.editing.planning.placing import Wording, place_words
 from beat_trailer.tools.editing.sightings import ruled_out
 from beat_trailer.tools.editing.voice_over import voices_over
@@ -63,7 +67,20 @@ def with_words(material: Material, cut: Cut, lines: list[SpokenLine], written: l
 
 
 def with_picture(material: Material, cut: Cut) -> Cut:
-    """The cut with its gaps filled. A new clip that shows a ruled-out subject is chosen again."""
+    """The cut with its gaps filled. A new clip that shows a ruled-out subject is chosen again.
+
+    A first cut is outlined before it is filled, and once more if it strays from the film's order.
+    """
+    outlined, telling = with_outline(material, cut), material.preset.telling
+    filled = _with_shots(material, outlined)
+    if telling and outlined is not cut and kendall_tau(filled) < telling.least_tau:
+        onward = replace(material.preset, telling=replace(telling, most_disorder=0))
+        if (again := with_outline(replace(material, preset=onward), cut)) != outlined:
+            filled = max(filled, _with_shots(material, again), key=kendall_tau)
+    return with_lines_noted(filled)
+
+
+def _with_shots(material: Material, cut: Cut) -> Cut:
     known = {clip.id for clip in cut.clips}
     for search in range(1, MOST_SEARCHES + 1):
         cut = align(material, cut)

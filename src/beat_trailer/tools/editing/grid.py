@@ -13,11 +13,11 @@ from beat_trailer.messages.base import Rate
 from beat_trailer.messages.cut import Act, ActName, Cut
 from beat_trailer.messages.music import Beat, MusicEdit, Step
 from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.presets import Tempo
 
 SHORTEST_CLIP_S = 1 / 3
 LONGEST_STEP_S = 3.0
-QUIET_CLIP_S, CLIMAX_CLIP_S = 4.2, 0.8
-"""Wanted lengths in a 60 s trailer. A shorter trailer cuts somewhat faster."""
+UNPHRASED = Tempo()
 PACE_STEP = 0.66
 """What "faster" multiplies the wanted lengths by."""
 MOST_PACE_STEPS = 3
@@ -98,17 +98,17 @@ def pace_at(cut: Cut, frame: int) -> float:
     return float(np.clip(steps, -MOST_PACE_STEPS, MOST_PACE_STEPS))
 
 
-def wanted_lengths(cut: Cut, steps: Sequence[Step]) -> Floats:
+def wanted_lengths(cut: Cut, steps: Sequence[Step], tempo: Tempo = UNPHRASED) -> Floats:
     """How many seconds a clip should last on each of these steps."""
     hit_s, wanted = cut.rate.seconds(cut.hit_frame), []
     for step in steps:
         at_s = cut.rate.seconds(step.at_frame)
         scale = min(hit_s / 57, 1) ** 0.3 * PACE_STEP ** pace_at(cut, step.at_frame)
         # The music leads, but shots shorten toward the climax over flat music too.
-        drive = 0.7 * step.energy + 0.3 * at_s / hit_s
+        drive = tempo.by_music * step.energy + (1 - tempo.by_music) * at_s / hit_s
         if cut.act_at(step.at_frame) == "climax":
             drive = max(drive, min(step.energy + 0.35, 0.9))
-        wanted_s = QUIET_CLIP_S * (CLIMAX_CLIP_S / QUIET_CLIP_S) ** drive
+        wanted_s = tempo.quiet_s * (tempo.climax_s / tempo.quiet_s) ** drive
         if hit_s - at_s <= BREATH_S * scale:
             wanted_s = max(wanted_s, BREATH_S)
         wanted.append(max(wanted_s * scale, SHORTEST_CLIP_S))

@@ -5,11 +5,157 @@ from typing import Literal
 
 from beat_trailer.messages.brief import Brief
 from beat_trailer.messages.cut import ActName
+from beat_trailer.messages.outline import PartName
+
+Quality = Literal[
+    "striking",
+    "wide",
+    "tender",
+    "threat",
+    "action",
+    "moment",
+    "cast",
+    "others",
+    "entrance",
+    "face",
+    "lead's face",
+    "reaction",
+]
+"""`cast` is any main character, and `others` any but the lead. An `entrance` is one of those in
+their first scene, and `face` is any main character's."""
+Role = dict[Quality, float]
 
 
 def _by_act(*weights: float) -> dict[ActName, float]:
     acts: tuple[ActName, ...] = ("opening", "set-up", "escalation", "climax", "title")
     return dict(zip(acts, weights, strict=True))
+
+
+@dataclass(frozen=True)
+class Tempo:
+    """How long a clip lasts in a 60 s trailer. A shorter trailer cuts somewhat faster."""
+
+    quiet_s: float = 4.2
+    climax_s: float = 0.8
+    by_music: float = 0.7
+    """How far the music's energy decides between the two. The time gone decides the rest."""
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    """The rhythm of the cutting. Its costs are in squared octaves from a clip's wanted length."""
+
+    tempo: Tempo = field(default_factory=lambda: Tempo(quiet_s=2.3, climax_s=1.05, by_music=0.4))
+    """Of the clips in a run."""
+    phrase_s: float = 9.0
+    shortest_phrase_s: float = 3.5
+    """A shorter stretch is only a run."""
+    held_octaves: float = 0.85
+    burst_octaves: float = -1.2
+    burst_clips: dict[ActName, float] = field(default_factory=lambda: _by_act(0, 0, 2.5, 3.5, 0))
+    last_image_s: float = 2.3
+    longest_s: float = 5.0
+    least_spread: float = 0.6
+    """Real trailers' median is 0.63, and a quarter of them are under 0.53."""
+    most_alike: float = 0.34
+    leeway: float = 0.04
+    """By how much the finished cut may miss those two."""
+    across_hit: float = 2.5
+    weak_beat: dict[str, float] = field(
+        default_factory=lambda: {"downbeat": 0.0, "half bar": 0.08, "beat": 0.22}
+    )
+
+
+def _roles() -> dict[PartName | Literal["reaction"], Role]:
+    return {
+        "hook": {"striking": 0.3, "wide": 0.6, "cast": 0.3, "action": -0.2},
+        "who": {"lead's face": 1.0, "cast": 0.8, "action": -0.3},
+        "want": {
+            "tender": 0.5,
+            "cast": 0.8,
+            "others": 0.8,
+            "entrance": 0.8,
+            "moment": 0.3,
+            "striking": 0.2,
+        },
+        "obstacle": {"threat": 0.6, "action": 0.3, "moment": 1.0, "cast": 0.3, "others": 0.5},
+        "reaction": {"reaction": 2.5},
+        "escalation": {"striking": 0.4, "cast": 1.0, "action": 0.2, "moment": 0.4, "wide": 0.2},
+        "climax": {"action": 0.8, "threat": 0.4, "moment": 0.7, "striking": 0.3, "face": 0.6},
+        "last image": {"striking": 0.5, "threat": 0.4, "action": 0.3, "face": 1.0, "moment": 0.4},
+    }
+
+
+@dataclass(frozen=True)
+class Telling:
+    """How the outline is written, and how firmly the search keeps to it. Units are `Weights`'."""
+
+    roles: dict[PartName | Literal["reaction"], Role] = field(default_factory=_roles)
+    """What each part wants of a shot. The obstacle's last clip is the reaction to it."""
+    shares: dict[PartName, float] = field(
+        default_factory=lambda: {
+            "hook": 0.8,
+            "who": 1.0,
+            "want": 2.6,
+            "obstacle": 2.3,
+            "escalation": 2.0,
+        }
+    )
+    """Of the clips before the climax."""
+    earliest_climax: float = 0.76
+    run_clips: float = 2.0
+    climax_run_clips: float = 2.8
+    off_centre: float = 8.0
+    """Lost by a turn for the square of its distance from the middle of the footage."""
+    misplaced: float = 0.12
+    """The share of its time that a part gives or takes, so that a settled clip lies in its own."""
+    most_disorder: float = 0.24
+    """How far the climax may lower Kendall's tau by going back for action."""
+    least_tau: float = 0.63
+    """A first cut that falls below this is outlined again, with a climax that does not go back."""
+    told_already: float = 1.2
+    """Lost by a passage for the climax that lies among those of the parts before it."""
+    lateness: dict[PartName, float] = field(
+        default_factory=lambda: {"hook": -2.0, "want": -0.8, "last image": 2.0}
+    )
+    """Earned by a passage at the end of those that a part can draw on."""
+    shared: float = 1.0
+    """Lost by a passage that another part draws on."""
+    too_short: float = 3.0
+    """Lost by footage that cannot last out a part of one clip."""
+
+    other_scene: float = 3.0
+    """Lost by a take from none of its part's scenes. This and the next costs are doubled if
+    the user chose them."""
+    far_scene: float = 6.0
+    """Lost as well, times the root of its distance from them as a share of the story."""
+    behind: float = 4.0
+    """How many times that distance counts for a take from before the scene that is due."""
+    excused: float = 0.8
+    """The share of these costs that a subject is spared, if the user or a card has named it."""
+    out_of_turn: float = 1.6
+    """Lost by a take from its part's scenes for each clip that it comes early or late."""
+    cast: float = 0.3
+    asked_cast: float = 5.0
+    """Earned by showing one of the part's characters, as BEAT or the user chose them."""
+    lead: float = 7.0
+    """Earned by the lead's face in the slot that introduces them."""
+    line: float = 1.4
+    """Earned under a line by its speaker or a listener."""
+    named_in_line: float = 1.8
+    """How many times that is earned by what the line names."""
+    card: float = 3.0
+    """Earned after a card by what it names."""
+    run: float = 0.6
+    """Lost by a cut to another scene."""
+    order: float = 5.0
+    """Lost by a cut that goes back across the whole story, where the outline does not."""
+    reversal: float = 8.0
+    """Lost by any cut back within a scene: a reaction before its cause."""
+    strictness: dict[PartName, float] = field(
+        default_factory=lambda: {"climax": 0.15, "last image": 0.0}
+    )
+    """The share of those two that counts in a part, where it is not all."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +178,16 @@ class Weights:
     """Lost by footage that another variant uses."""
     murky: float = 0.4
     """Lost for each standard deviation that a take is darker, flatter or softer than the film."""
+    unreadable: float = 1.5
+    """Lost for each octave that a clip is shorter than its dark or flat picture takes to read."""
+    outline_asked: float = 0.3
+    """The share of `more`, `less`, `mood` and `other_variant` that counts in choosing scenes."""
     motionless: float = 1.0
     talking: float = 2.0
     """Lost by speech that is seen and not heard."""
     story: dict[ActName, float] = field(default_factory=lambda: _by_act(1.5, 3, 2, 0.8, 0))
-    """Lost by a take from the far end of the story from where the trailer has got to."""
+    """Lost by a take from the far end of the story from where the trailer has got to. This and
+    `order` serve a cut with no outline."""
     order: dict[ActName, float] = field(default_factory=lambda: _by_act(2, 2.5, 1, 0, 0))
     """Lost by a cut that goes back across the whole story."""
     saved_for_last: float = 20.0
@@ -54,6 +205,10 @@ class Weights:
     stutter_above: float = 0.4
     pace: float = 2.2
     """Lost by a clip for each squared octave between its length and the wanted one."""
+    phrase: float = 1.5
+    """Earned by a clip that fills a slot of the phrasing exactly."""
+    strict_phrase: float = 8.0
+    """Earned as well where the user asked for a pace, or a first search gave a metronome."""
     off_downbeat: dict[str, float] = field(
         default_factory=lambda: {"downbeat": 0.0, "half bar": 0.25, "beat": 0.7}
     )
@@ -66,6 +221,8 @@ class Weights:
 @dataclass(frozen=True)
 class Preset:
     weights: Weights = field(default_factory=Weights)
+    phrasing: Phrasing | None = field(default_factory=Phrasing)
+    telling: Telling | None = field(default_factory=Telling)
     objective: Literal["beat", "paper"] = "beat"
     """The paper's is Eq. 6 to 9 with their own constants, and none of the costs after `order`."""
     spoiler_share: float = 0.25
@@ -85,7 +242,9 @@ class Preset:
 
 DEFAULT = Preset()
 PAPER = Preset(
-    weights=Weights(murky=0, motionless=0, talking=0, story=_by_act(0, 0, 0, 0, 0)),
+    weights=Weights(murky=0, unreadable=0, motionless=0, talking=0, story=_by_act(0, 0, 0, 0, 0)),
+    phrasing=None,
+    telling=None,
     objective="paper",
     spoiler_share=0.15,
     spoilers_of="file",
@@ -104,6 +263,7 @@ def preset_for(brief: Brief) -> Preset:
         preset,
         energy="flat" if "music-analyzer" in off else preset.energy,
         elastic="bar-dp" not in off,
+        phrasing=None if "bar-dp" in off else preset.phrasing,
         cards="cards" not in off,
         transitions="transitions" not in off,
         critic="critic" not in off,

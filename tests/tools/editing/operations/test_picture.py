@@ -256,8 +256,8 @@ def test_a_line_outlasts_the_removal_of_its_picture_and_a_new_length(material, c
 
 
 def test_a_hand_made_edge_is_no_way_to_trim_a_clip_below_a_beat(material, cut, do):
-    clips = list(do(cut, ops.Trim(id=cut.clips[25].id, by_s=0.5)).clips)
-    clips[18] = clips[18].model_copy(update={"frames": clips[18].frames - 3})
+    clips, index = list(cut.clips), [n for n, c in enumerate(cut.clips) if c.frames == 12][-1]
+    clips[index - 7] = clips[index - 7].model_copy(update={"frames": clips[index - 7].frames - 3})
     edited = adopted(cut.model_copy(update={"clips": clips}), cut, material)
     with pytest.raises(InputError, match="as short as it can be"):
-        do(edited, ops.Trim(id=clips[25].id, by_s=0.3))
+        do(edited, ops.Trim(id=clips[index].id, by_s=0.3))

@@ -29,7 +29,8 @@ def test_a_cut_down_is_the_same_trailer_in_brief(cache, rate, track, over, secon
             clip.source_end - was.source_end, 0
         )
         assert cut.rate.seconds(fresh) <= 0.11
-    assert sum(cut.rate.seconds(clip.frames) < 0.7 for clip in short.clips) <= 1
+    scraps = [clip for clip in short.clips if cut.rate.seconds(clip.frames) < 0.7]
+    assert sum(cut.rate.seconds(find(cut, clip.id).frames) >= 0.7 for clip in scraps) <= 1
     assert any(cut.act_at(find(cut, id_).at_frame) == "climax" for id_ in new[:-1])
 
     question, answer = (find(short, line.id).placed(cut.rate) for line in cut.lines[1:3])

@@ -27,21 +27,11 @@ def check_timing(material: Material, cut: Cut) -> Iterator[Verdict]:
     edges = sorted(
         {edge for clip in cut.clips for edge in (clip.at_frame, clip.end_frame)} - {0, cut.frames}
     )
-    off_s = _distance_s(cut, edges, facts.beats_s)
-    faults = [
-        Fault(edge, "the cut is off the beat")
-        for edge, s in zip(edges, off_s, strict=True)
-        if s > frame_s
-    ]
-    yield Verdict("cuts on the beat", f"at most {off_s.max(initial=0) * 1000:.0f} ms off", faults)
+    faults, worst_s = _off_marks(cut, edges, facts.beats_s, "the cut is off the beat")
+    yield Verdict("cuts on the beat", f"at most {worst_s * 1000:.0f} ms off", faults)
 
     starts = [act.at_frame for act in cut.acts[1:] if act.name != "title"]
-    off_s = _distance_s(cut, starts, facts.downbeats_s)
-    faults = [
-        Fault(at, "the act begins off the downbeat")
-        for at, s in zip(starts, off_s, strict=True)
-        if s > frame_s
-    ]
+    faults, _ = _off_marks(cut, starts, facts.downbeats_s, "the act begins off the downbeat")
     yield Verdict("acts change on downbeats", f"{len(cut.acts)} acts", faults)
 
     beats = np.array(facts.beats_s) * SAMPLE_RATE
@@ -165,6 +155,15 @@ def check_sound(cut: Cut, loudness: Loudness, preset: LoudnessPreset) -> Iterato
             if lead < CLEAR_SPEECH_LU
         ]
         yield Verdict("speech is clear", f"{min(leads):.1f} LU or more over the music", faults)
+
+
+def _off_marks(
+    cut: Cut, frames: list[int], marks_s: list[float], text: str
+) -> tuple[list[Fault], float]:
+    """A fault for each frame that is more than a frame from every mark, and the worst distance."""
+    off_s = _distance_s(cut, frames, marks_s)
+    late = np.flatnonzero(off_s > cut.rate.seconds(1))
+    return [Fault(frames[index], text) for index in late], float(off_s.max(initial=0))
 
 
 def _distance_s(cut: Cut, frames: list[int], marks_s: list[float]) -> Floats:

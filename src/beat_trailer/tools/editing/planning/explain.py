@@ -27,9 +27,7 @@ class Explainer:
     problem: Problem
     terms: dict[str, Floats]
     segments: list[Segment]
-
-    def __post_init__(self) -> None:
-        self.windows = Windows(self.facts)
+    windows: Windows
 
     def clip(self, segment: Segment) -> tuple[Clip, Score]:
         problem, steps = self.problem, slice(segment.start, segment.end)
@@ -50,7 +48,7 @@ class Explainer:
             for name, term in self.terms.items()
         }
         first, *their_firsts = (
-            self._start(take, segment, frames) for take in (segment.candidate, *runners_up)
+            self._start(take, segment) for take in (segment.candidate, *runners_up)
         )
         clip = Clip(
             at_frame=int(problem.edges[segment.start]),
@@ -71,9 +69,7 @@ class Explainer:
             ],
         )
 
-    def _start(self, take: int, segment: Segment, frames: int) -> int:
+    def _start(self, take: int, segment: Segment) -> int:
         span = slice(int(self.takes.first[take]), int(self.takes.end[take]))
         focus = int(self.samples.frame[self.takes.sample[take]])
-        return self.windows.best(
-            span, min(frames, span.stop - span.start), focus, self.plan.steps[segment.start].energy
-        )
+        return self.windows.best(span, self.plan.steps[segment.start : segment.end], focus)

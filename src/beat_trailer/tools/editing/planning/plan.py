@@ -1,6 +1,6 @@
 """A cut with gaps, as the search sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -24,19 +24,39 @@ class Plan:
     """How long a clip should last here."""
     open: Flags
     """Whether the step lies in a gap."""
+    slots: list[tuple[int, int]] = field(default_factory=list)
+    """The first and end step of each clip that the phrasing asks for, if there is one."""
+
+    @property
+    def placed_slots(self) -> list[Placed]:
+        edges = edges_of(self.steps)
+        return [Placed(at_frame=edges[a], frames=edges[b] - edges[a]) for a, b in self.slots]
+
+    @property
+    def slot_middles(self) -> Floats:
+        """For each step, the middle frame of its slot or clip, or else its own."""
+        middles = np.array([step.at_frame + step.frames / 2 for step in self.steps])
+        for slot in (*self.placed_slots, *self.cut.clips):
+            middles[self.under(slot)] = slot.at_frame + slot.frames / 2
+        return middles
+
+    @property
+    def blank(self) -> Flags:
+        """Whether the step has neither a clip nor a gap."""
+        return ~self.open & ~self.under(*self.cut.clips)
 
     @property
     def black(self) -> list[Placed]:
         """The stretches with neither a clip nor a gap."""
         edges = edges_of(self.steps)
-        empty = ~self.open & ~self.under(*self.cut.clips)
-        return [Placed(at_frame=edges[a], frames=edges[b] - edges[a]) for a, b in runs(empty)]
+        return [Placed(at_frame=edges[a], frames=edges[b] - edges[a]) for a, b in runs(self.blank)]
 
     @property
     def last_image(self) -> Flags:
         """The steps of the held image before the title, and of any under it."""
         held_from = self.cut.hit_frame - self.cut.rate.frame(BREATH_S * 0.75)
-        return np.array([step.end_frame > held_from for step in self.steps])
+        held = [slot for slot in self.placed_slots if slot.end_frame == self.cut.hit_frame]
+        return np.array([step.end_frame > held_from for step in self.steps]) | self.under(*held)
 
     def under(self, *items: Placed) -> Flags:
         edges, flags = np.array(edges_of(self.steps)), np.zeros(len(self.steps), bool)

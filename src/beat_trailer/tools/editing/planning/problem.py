@@ -12,8 +12,9 @@ from beat_trailer.aligner.joins import Joins
 from beat_trailer.aligner.rhythm import cut_bonus
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.grid import edges_of
-from beat_trailer.tools.editing.guard import likely_showing
+from beat_trailer.tools.editing.guard import likely_showing, story_end
 from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.planning.drama import read_drama
 from beat_trailer.tools.editing.planning.plan import Plan
 from beat_trailer.tools.editing.planning.scoring import (
     score_terms,
@@ -22,12 +23,15 @@ from beat_trailer.tools.editing.planning.scoring import (
 )
 from beat_trailer.tools.editing.planning.spans import LONGEST_BARS, one_a_bar, span_bonus
 from beat_trailer.tools.editing.planning.takes import Takes
+from beat_trailer.tools.editing.planning.telling import told
 from beat_trailer.tools.editing.planning.traits import Traits
+from beat_trailer.tools.editing.presets import Weights
 
 SCORED_S = 2.0
 """A clip of this length earns its score once."""
 ALIKE = (0.55, 0.8)
 """The range of the similarity at which two takes count as the same shot."""
+HISTORIES = 2
 PAPER_ETA, PAPER_TOO_SIMILAR = 0.9, 0.8
 INSIDE_BAR_COST = 5.0
 """A change-point bar can outlast every shot, and only then is it cut."""
@@ -51,11 +55,24 @@ def build_problem(
     else:
         position = story_position(material, plan, takes)
         asked_for = np.clip(asked.max(axis=0)[takes.sample] / preset.weights.more, 0, 1)
-        similarity = take_similarity(takes, samples, traits, position, asked_for)
+        spread_by = None if plan.cut.outline else position
+        similarity = take_similarity(takes, samples, traits, spread_by, asked_for)
+        joins = _joins(preset.weights, plan, similarity, position)
+        if (telling := preset.telling) and plan.cut.outline:
+            story = material.services.story(story_end(material, plan.cut.rules))
+            drama = read_drama(material.services, samples, traits, story)
+            wished = np.clip(asked[:, takes.sample] / preset.weights.more, 0, 1)
+            more_terms, onward, strictness = told(material, plan, takes, samples, drama, wished)
+            terms |= more_terms
+            joins = replace(
+                joins,
+                order_weight=telling.order * onward * strictness,
+                scene=drama.scene[takes.sample],
+                scene_weight=telling.run,
+                reversal_weight=telling.reversal * strictness,
+            )
         too_similar = np.inf if allow_alike else _too_similar(similarity)
-        problem, terms = _beats(
-            material, plan, takes, terms, allowed, similarity, too_similar, position
-        )
+        problem, terms = _beats(material, plan, takes, terms, allowed, joins, too_similar)
     if allow_alike:
         problem = replace(problem, too_similar=np.inf)
     return problem if preset.elastic else replace(problem, span_bonus=one_a_bar(plan)), terms
@@ -74,17 +91,29 @@ def _allowed(material: Material, plan: Plan, takes: Takes) -> Flags:
     return allowed
 
 
+def _joins(weights: Weights, plan: Plan, similarity: Floats, position: Floats) -> Joins:
+    return Joins(
+        similarity,
+        smooth_weight=weights.jump,
+        smooth_above=float(np.quantile(similarity, 0.1)),
+        stutter_weight=weights.stutter,
+        stutter_above=weights.stutter_above,
+        story_position=position,
+        order_weight=np.array([weights.order[act] for act in plan.acts]),
+    )
+
+
 def _beats(
     material: Material,
     plan: Plan,
     takes: Takes,
     terms: dict[str, Floats],
     allowed: Flags,
-    similarity: Floats,
+    joins: Joins,
     too_similar: float,
-    position: Floats,
 ) -> tuple[Problem, dict[str, Floats]]:
     weights, fps, edges = material.preset.weights, plan.cut.rate.fps, edges_of(plan.steps)
+    similarity = joins.similarity
     rules_out = (similarity > too_similar) | np.eye(len(similarity), dtype=bool)
 
     # A short clip counts for less than a long one, but not by as much as its length.
@@ -100,15 +129,6 @@ def _beats(
         terms = terms | {"saved for last": -weights.saved_for_last * kept_back}
         price[saved] = 0
 
-    joins = Joins(
-        similarity,
-        smooth_weight=weights.jump,
-        smooth_above=float(np.quantile(similarity, 0.1)),
-        stutter_weight=weights.stutter,
-        stutter_above=weights.stutter_above,
-        story_position=position,
-        order_weight=np.array([weights.order[act] for act in plan.acts]),
-    )
     return Problem(
         scores=fuse(terms, allowed),
         weights=clip_weight[:, 0] * clip_share,
@@ -121,6 +141,7 @@ def _beats(
         price=weights.demand * price,
         sameness_weight=weights.sameness,
         sameness_above=weights.sameness_above,
+        histories=HISTORIES if plan.cut.outline else None,
         fixed=_fixed(plan, takes),
     ), terms
 

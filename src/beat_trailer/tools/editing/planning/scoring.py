@@ -7,6 +7,7 @@ from beat_trailer.aligner.fusion import fusion_terms
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.guard import story_end
 from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.planning.murk import clarity, time_to_read_s
 from beat_trailer.tools.editing.planning.plan import Plan
 from beat_trailer.tools.editing.planning.takes import Takes
 from beat_trailer.tools.editing.planning.traits import Traits, mood_of
@@ -49,7 +50,10 @@ def score_terms(
     terms["request"] = asked[:, own] - weights.other_variant * seen
     if weights.murky or weights.motionless:
         terms["picture"] = _picture_quality(material, takes, samples)
-    if any(weights.story.values()):
+    if weights.unreadable:
+        needed_s = time_to_read_s(takes.mean(clarity(survey)))
+        terms["murk"] = -weights.unreadable * np.log2(needed_s / plan.wanted_s[:, None]).clip(0)
+    if any(weights.story.values()) and not plan.cut.outline:
         away = np.abs(story_position(material, plan, takes) - _progress(plan)[:, None])
         terms["story"] = -np.array([weights.story[act] for act in plan.acts])[:, None] * away
     if weights.talking:
@@ -62,14 +66,15 @@ def story_position(material: Material, plan: Plan, takes: Takes) -> Floats:
 
 
 def take_similarity(
-    takes: Takes, samples: Samples, traits: Traits, position: Floats, asked_for: Floats
+    takes: Takes, samples: Samples, traits: Traits, position: Floats | None, asked_for: Floats
 ) -> Floats:
-    """By their features, and more within a scene or shot, so that a trailer draws on many scenes.
+    """By their features, and more within a shot. Given their `position` in the story, it is more
+    within a scene too, so that a trailer with no outline draws on many.
 
     `asked_for` is from 0 to 1 for each take. Takes of a wanted subject are bound to look alike.
     """
     directions, shot = traits.directions[takes.sample], samples.shot[takes.sample]
-    near = np.exp(-np.abs(position[:, None] - position) / SCENE_SHARE)
+    near = 0 if position is None else np.exp(-np.abs(position[:, None] - position) / SCENE_SHARE)
     alike = directions @ directions.T + 0.25 * near + 0.15 * (shot[:, None] == shot)
     return alike - 0.6 * np.outer(asked_for, asked_for)
 

@@ -29,12 +29,21 @@ def span_bonus(plan: Plan, weights: Weights) -> Floats:
         cut_here -= NEEDLESS_CUT_COST * ((gap.at_frame < starts) & (starts < gap.end_frame))
     bonus = cut_bonus(energy, longest) + cut_here[:, None]
     bonus -= weights.pace * pace_cost(lengths_s, plan.wanted_s, longest)
+    bonus += weights.phrase * in_phrase(plan, longest)
     frames = span_sums(np.array([step.frames for step in steps], float), longest)
     bonus -= NEEDLESS_CUT_COST * (frames < shortest_clip(cut.rate))
 
     act_starts = {act.at_frame for act in cut.acts}
     opens_act = np.array([step.at_frame in act_starts for step in steps], float)
     return bonus - weights.across_acts * (span_sums(opens_act, longest) > opens_act[:, None])
+
+
+def in_phrase(plan: Plan, longest: int) -> Floats:
+    """`[j, k]` is 1 where the phrasing has a slot of `k + 1` steps from step `j`."""
+    exact = np.zeros((len(plan.steps), longest))
+    for start, end in plan.slots:
+        exact[start, end - start - 1 : end - start] = 1
+    return exact
 
 
 def one_a_bar(plan: Plan) -> Floats:

@@ -1,31 +1,77 @@
 """The best moment of a take."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from beat_trailer.aligner.arrays import Floats
+from beat_trailer.messages.music import Step
+from beat_trailer.messages.story import ShotStory, Story
 from beat_trailer.tools.editing.material import Facts
+from beat_trailer.tools.editing.planning.drama import weight_of
+
+EMPTIED = 0.6
+"""A frame with less than this share of the focus's contrast has lost its subject."""
 
 
 class Windows:
-    """Chooses where in a take a clip begins, by motion, sharpness and exposure."""
+    """Chooses where in a take a clip begins, by motion, sharpness and exposure.
 
-    def __init__(self, facts: Facts) -> None:
+    Given the film's index, it also keeps the subject in frame and puts a moment on a beat.
+    """
+
+    def __init__(self, facts: Facts, story: Story | None) -> None:
         survey = facts.survey
+        self.facts, self.story = facts, story
         self.motion, self.contrast = survey.motion, survey.contrast
-        self.speech = facts.speech
         frames = np.arange(survey.facts.frames)
         self.sharpness = np.interp(frames, survey.stills.frames, survey.stills.sharpness)
 
-    def best(self, take: slice, frames: int, focus_frame: int, energy: float) -> int:
-        """The first of the best `frames` in the take, near the frame that won it its place."""
+    def best(self, take: slice, steps: Sequence[Step], focus_frame: int) -> int:
+        """The first frame of a clip on these steps, near the frame that won the take its place."""
+        frames = min(sum(step.frames for step in steps), take.stop - take.start)
         motion, sharpness, contrast = (
             each[take] / (each[take].mean() + 1e-6)
             for each in (self.motion, self.sharpness, self.contrast)
         )
         # A lone spike is a flash or a missed cut, not action.
         spikes = self.motion[take] > 4 * np.median(self.motion[take]) + 8
-        worth = (0.1 + 0.4 * energy) * np.minimum(motion, 2.5) + 0.5 * sharpness + contrast
-        worth = worth - 2 * self.speech[take] - frames * spikes
+        worth = (0.1 + 0.4 * steps[0].energy) * np.minimum(motion, 2.5) + 0.5 * sharpness + contrast
+        worth = worth - 2 * self.facts.speech[take] - frames * spikes
+        shot = self.story.shots[self.facts.shot_at(take.start)] if self.story else None
+        if shot:
+            worth = worth - 3 * self._subject_gone(shot, take, focus_frame)
         windows = np.convolve(worth, np.full(frames, 1 / frames), "valid")
         centres = take.start + np.arange(len(windows)) + frames / 2
         missed = np.maximum(np.abs(centres - focus_frame) / frames - 0.3, 0)
-        return take.start + int(np.argmax(windows - 1.5 * np.minimum(missed, 1)))
+        windows -= 1.5 * np.minimum(missed, 1)
+        if shot:
+            windows += _on_beats(shot, take.start, len(windows), steps)
+        return take.start + int(np.argmax(windows))
+
+    def _subject_gone(self, shot: ShotStory, take: slice, focus_frame: int) -> Floats:
+        """1 in each frame of the take that has emptied, or lacks the character at the focus."""
+        frames = np.arange(take.start, take.stop)
+        focus_frame = int(np.clip(focus_frame, take.start, take.stop - 1))
+        gone = self.contrast[take] < EMPTIED * self.contrast[focus_frame]
+        if there := [x for x in shot.appearances if x.first_frame <= focus_frame < x.end_frame]:
+            own = (x for x in shot.appearances if x.character == there[0].character)
+            gone |= ~np.any([(x.first_frame <= frames) & (frames < x.end_frame) for x in own], 0)
+        return gone.astype(float)
+
+
+def _on_beats(shot: ShotStory, first: int, starts: int, steps: Sequence[Step]) -> Floats:
+    """What each start from the frame `first` on earns by putting a moment on a beat.
+
+    An early beat is best, so that the moment is seen coming and plays out. On the cut itself it
+    comes a frame late, or it would not be seen at all.
+    """
+    earned, frames = np.zeros(starts), steps[-1].end_frame - steps[0].at_frame
+    for step in steps:
+        into = step.at_frame - steps[0].at_frame
+        suits = 0.85 if not into else 1.0 if into <= frames / 2 else 0.7
+        suits *= 0.9 if step.stress == "beat" else 1
+        for moment in shot.moments:
+            if 0 <= (start := moment.frame - max(into, 1) - first) < starts:
+                earned[start] = max(earned[start], suits * (0.3 + 1.5 * weight_of(moment)))
+    return earned

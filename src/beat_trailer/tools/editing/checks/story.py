@@ -1,0 +1,197 @@
+"""Rules of story and rhythm, measured on the cut alone so that a fix can be tried unrendered."""
+
+from collections.abc import Iterator, Set
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from beat_trailer.errors import InputError
+from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.operations import Remove
+from beat_trailer.messages.story import Story
+from beat_trailer.progress import muted
+from beat_trailer.tools.align import align
+from beat_trailer.tools.editing.checks import Fault, Verdict
+from beat_trailer.tools.editing.grid import edges_of, jitter
+from beat_trailer.tools.editing.guard import story_end, story_samples
+from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.naming import SURE, named
+from beat_trailer.tools.editing.operations.apply import apply
+from beat_trailer.tools.editing.parts import kendall_tau, placed_parts
+from beat_trailer.tools.editing.planning.murk import clarity, time_to_read_s
+from beat_trailer.tools.editing.planning.phrasing import variety
+from beat_trailer.tools.editing.planning.takes import sample_of
+from beat_trailer.tools.editing.planning.telling import LEAD_WITHIN, lead_seen_at, parties_to
+
+SHORTEST_S = 30
+"""A shorter trailer has too few clips to be held to these rules."""
+LEAST_SPREAD, MOST_ALIKE = 0.53, 0.4
+LEAST_TAU = 0.5
+"""Real trailers were measured at 0.58 and 0.91."""
+MURKY = 2.0
+"""A clip is at fault if it would have to last this many times as long to be read."""
+CALM_SHARE = 0.3
+"""This share of the film's shots count as its calm ones."""
+STRONG_MOMENT = 0.4
+MOST_TRIED = 6
+
+
+def check_story(material: Material, cut: Cut) -> Iterator[Verdict]:
+    """Nothing for a cut with no outline, or a short one."""
+    if not cut.outline or round(cut.length_s) < SHORTEST_S:
+        return
+    story = material.services.story(story_end(material, cut.rules))
+    # A clip that was put in by hand may lie beyond what is indexed.
+    shots = [min(material.facts.shot_at(c.source_frame), len(story.shots) - 1) for c in cut.clips]
+    yield _rhythm(cut)
+    yield _moments(cut, story, shots)
+    yield _murk(material, cut)
+    yield from _order(cut, [story.shots[shot].scene for shot in shots])
+    yield _climax(cut, story, shots)
+    if story.lead and story.lead.face_shots:
+        yield _lead(cut, story)
+    yield _words(material, cut, story)
+
+
+def mendable(
+    material: Material, cut: Cut, verdicts: list[Verdict], free: Set[int]
+) -> list[Verdict]:
+    """The verdicts of `check_story`, in which a fault still names its clip only if the clip is
+    `free` to go, and the Aligner's next choice for it would leave fewer faults."""
+    faults = [fault for verdict in verdicts for fault in verdict.faults]
+    suspects = dict.fromkeys(x.clip for x in faults if x.clip is not None and x.clip in free)
+    going, fewest = list[int](), len(faults)
+    for index in list(suspects)[:MOST_TRIED]:
+        fixes = [Remove(id=cut.clips[each].id, because="a fault") for each in (*going, index)]
+        try:
+            with muted():
+                trial = align(material, apply(cut, fixes, material))
+        except InputError:
+            continue
+        if (left := sum(len(each.faults) for each in check_story(material, trial))) < fewest:
+            going, fewest = [*going, index], left
+    return [
+        each._replace(faults=[x if x.clip in going else x._replace(clip=None) for x in each.faults])
+        for each in verdicts
+    ]
+
+
+def _rhythm(cut: Cut) -> Verdict:
+    """A pace that the user asked for is no fault."""
+    spread, commonest = variety([cut.rate.seconds(clip.frames) for clip in cut.clips])
+    even = (spread < LEAST_SPREAD or commonest > MOST_ALIKE) and not cut.rules.paces
+    figure = f"lengths deviate by {spread:.2f} of their mean, and {commonest:.0%} are alike"
+    return Verdict("no metronome", figure, [Fault(0, "the clips are too alike in length")] * even)
+
+
+def _moments(cut: Cut, story: Story, shots: list[int]) -> Verdict:
+    beats, on_beat = np.array(edges_of(cut.steps)), []
+    for clip, shot in zip(cut.clips, shots, strict=True):
+        held = [
+            clip.at_frame + (moment.frame - clip.source_frame) / clip.speed
+            for moment in story.shots[shot].moments
+            if moment.strength >= STRONG_MOMENT
+            and clip.source_frame <= moment.frame < clip.source_end
+        ]
+        if held and clip.reason == "chosen":
+            off = int(min(np.abs(beats - at).min() for at in held))
+            on_beat.append(off <= jitter(cut.rate))
+    astray = len(on_beat) > 3 and 2 * sum(on_beat) < len(on_beat)
+    faults = [Fault(0, "most of the action peaks between beats")] * astray
+    return Verdict("moments fall on beats", f"{sum(on_beat)} of {len(on_beat)} strong ones", faults)
+
+
+def _murk(material: Material, cut: Cut) -> Verdict:
+    clear = clarity(material.facts.survey)
+    needed_s = time_to_read_s(np.array([clear[clip.source_frames].mean() for clip in cut.clips]))
+    faults = [
+        Fault(clip.at_frame, "too murky to read at its length", index)
+        for index, clip in enumerate(cut.clips)
+        if clip.reason == "chosen" and needed_s[index] > MURKY * cut.rate.seconds(clip.frames)
+    ]
+    return Verdict("no murky clip", f"{len(faults)} of {len(cut.clips)} clips", faults)
+
+
+def _order(cut: Cut, scenes: list[int]) -> Iterator[Verdict]:
+    """An order that the user gave the outline is no fault. The climax may intercut freely."""
+    tau, asked = kendall_tau(cut), any(part.asked for part, _ in placed_parts(cut))
+    faults = [Fault(0, "the story is out of order")] * (tau < LEAST_TAU and not asked)
+    yield Verdict("the story is in order", f"Kendall's tau is {tau:.2f}", faults)
+
+    ends = (
+        frames.start for part, frames in placed_parts(cut) if part.name in ("climax", "last image")
+    )
+    told = min(ends, default=cut.frames)
+    faults = [
+        Fault(after.at_frame, "it comes before the last clip in their scene", index + 1)
+        for index, (clip, after) in enumerate(pairwise(cut.clips))
+        if scenes[index] == scenes[index + 1]
+        and clip.reason == after.reason == "chosen"
+        and after.source_frame < clip.source_frame
+        and after.at_frame < told
+    ]
+    yield Verdict("causes come before reactions", f"{len(faults)} reversals in a scene", faults)
+
+    alone = sum(len(list(run)) == 1 for _, run in groupby(scenes))
+    figure = f"{len(scenes) - alone} of {len(scenes)} clips are beside one of their scene"
+    faults = [Fault(0, "most scenes have a single shot")] * (alone > 2 / 3 * len(scenes))
+    yield Verdict("scenes come in runs", figure, faults)
+
+
+def _climax(cut: Cut, story: Story, shots: list[int]) -> Verdict:
+    action = np.array([shot.action for shot in story.shots])
+    own = [
+        index
+        for part, frames in placed_parts(cut)
+        for index, clip in enumerate(cut.clips)
+        if part.name == "climax" and not part.asked and clip.at_frame + clip.frames // 2 in frames
+    ]
+    calm = [index for index in own if action[shots[index]] < np.quantile(action, CALM_SHARE)]
+    # One calm shot, such as a face, sets off the rest.
+    faults = [Fault(cut.clips[n].at_frame, "a calm shot in the climax", n) for n in calm[1:]]
+    return Verdict("the climax is action", f"{len(calm)} of {len(own)} clips are calm", faults)
+
+
+def _lead(cut: Cut, story: Story) -> Verdict:
+    seen, limit = lead_seen_at(cut, story), LEAD_WITHIN * cut.frames
+    early = [n for n, c in enumerate(cut.clips) if c.at_frame < limit and c.reason == "chosen"]
+    fault = Fault(0, "the lead's face is not seen early", early[-1] if early else None)
+    figure = "never" if seen is None else f"at {cut.rate.seconds(seen):.1f} s"
+    return Verdict(
+        "the lead's face is seen early", figure, [fault] * (seen is None or seen > limit)
+    )
+
+
+def _words(material: Material, cut: Cut, story: Story) -> Verdict:
+    """One of the clips under a line must belong with it, and the clip after a card with that."""
+    facts, samples = material.facts, story_samples(material, cut.rules)
+    sample = [sample_of(facts, samples, clip.source_frame, clip.source_end) for clip in cut.clips]
+
+    def shows(index: int, text: str) -> bool | None:
+        beliefs = named(material, samples, text)
+        known = beliefs is not None and beliefs.max() > SURE
+        return bool(beliefs[sample[index]] > SURE) if beliefs is not None and known else None
+
+    faults, judged = [], 0
+    for line in cut.lines:
+        under = [n for n, clip in enumerate(cut.clips) if clip.overlaps(line.placed(cut.rate))]
+        if not (under and (parties := parties_to(facts, story, line))):
+            continue
+        judged += 1
+        if not any(
+            cut.in_sync(cut.clips[n], line)
+            or any(x.character in parties for x in story.appearances(cut.clips[n].source_frames))
+            or shows(n, line.text)
+            for n in under
+        ):
+            text = "the line is over neither its speaker, a listener nor what it names"
+            faults.append(Fault(line.placed(cut.rate).at_frame, text, under[0]))
+    for card in cut.taglines:
+        after = next((n for n, c in enumerate(cut.clips) if c.end_frame > card.end_frame), None)
+        if after is not None and (follows := shows(after, card.text)) is not None:
+            judged += 1
+            faults += [
+                Fault(card.end_frame, "the card is not followed by what it names", after)
+            ] * (not follows)
+    figure = f"{judged - len(faults)} of {judged} lines and cards"
+    return Verdict("words and pictures belong together", figure, faults)

@@ -1,0 +1,261 @@
+"""Writing the outline with no model: which scenes tell each part, and how long each part lasts.
+
+The story hangs on its turn: the danger near its middle that the lead is seen to take hard. What
+comes before it says who they are and what they want, and what comes after escalates.
+"""
+
+from collections import Counter
+from itertools import accumulate
+
+import numpy as np
+
+from beat_trailer.messages.cut import Cut, Placed
+from beat_trailer.messages.outline import Outline, Part, PartName
+from beat_trailer.tools.editing.guard import usable_frames
+from beat_trailer.tools.editing.material import Material
+from beat_trailer.tools.editing.parts import placed_parts
+from beat_trailer.tools.editing.planning.footage import Footage, read_footage
+from beat_trailer.tools.editing.planning.phrasing import last_image_frame, phrased
+from beat_trailer.tools.editing.planning.plan import Plan, make_plan
+from beat_trailer.tools.editing.presets import Telling
+
+TURN_BETWEEN = (0.25, 0.72)
+"""Shares of the footage, which ends where the spoiler zone begins."""
+SAMPLES_A_CLIP = 2.2
+"""How much the search gets to choose from in the scene of the turn."""
+MOST_CHARACTERS = 3
+LIVELY = 0.4
+"""In standard deviations above the film's mean, the action that a run of the climax needs."""
+ACTION_FINENESS = 2
+"""Action comes in short stretches, so the climax looks at smaller passages."""
+
+
+def with_outline(material: Material, cut: Cut) -> Cut:
+    """A cut that is mostly gaps gets an outline, unless it has one that the film can still fill.
+
+    Parts that the user set keep their scenes and characters.
+    """
+    preset = material.preset
+    if not (preset.telling and cut.mostly_gaps) or _fillable(material, cut):
+        return cut
+    plan = make_plan(cut)
+    plan = phrased(plan, preset.phrasing) if preset.phrasing else plan
+    if not (plan.slots and (footage := read_footage(material, plan))):
+        return cut
+    asked = {part.name: part for part, _ in placed_parts(cut) if part.asked}
+    parts = [
+        asked.get(part.name, part).model_copy(update={"start": part.start})
+        for part in _written(material, plan, footage, preset.telling)
+    ]
+    return cut.model_copy(update={"outline": Outline(parts=parts)})
+
+
+def _fillable(material: Material, cut: Cut) -> bool:
+    usable = usable_frames(material, cut.rules)
+    return bool(cut.outline) and all(
+        part.asked
+        or not part.scenes
+        or (usable & material.facts.flags(part.scenes)).sum() >= frames
+        for part, span in placed_parts(cut)
+        for frames in [min(span.stop, cut.hit_frame) - span.start]
+    )
+
+
+def _written(material: Material, plan: Plan, footage: Footage, telling: Telling) -> list[Part]:
+    assert material.preset.phrasing
+    cut, count = plan.cut, len(footage)
+    slots = [slot for slot in plan.placed_slots if slot.at_frame < cut.hit_frame]
+    last = last_image_frame(cut, material.preset.phrasing)
+    climax = next((act.at_frame for act in cut.acts if act.name == "climax"), last)
+    climax = min(max(climax, round(telling.earliest_climax * cut.hit_frame)), last)
+    before = [slot for slot in slots if slot.at_frame < climax]
+
+    share = telling.shares["obstacle"] / sum(telling.shares.values())
+    turn = _turn(footage, telling, round(SAMPLES_A_CLIP * max(share * len(before), 2)))
+    wish = _wish(footage, cut, turn.start)
+    draws_on: dict[PartName, range] = {
+        "hook": range(max(wish // 2, 1)),
+        "who": range(max(wish, 1)),
+        "want": range(wish, turn.start),
+        "obstacle": turn,
+        "escalation": range(turn.stop, count),
+    }
+    starts = _timed(cut, footage, before, {k: v for k, v in draws_on.items() if v}, telling)
+    if fast := [slot for slot in slots if climax <= slot.at_frame < last]:
+        starts["climax"] = fast[0].at_frame
+    if last > max(starts.values(), default=-1):
+        starts["last image"] = last
+    ends = dict(zip(starts, [*list(starts.values())[1:], cut.hit_frame], strict=True))
+    own = {
+        name: [slot for slot in slots if starts[name] <= slot.at_frame < ends[name]]
+        for name in starts
+    }
+
+    chosen: dict[PartName, list[range]] = {"obstacle": [turn]}
+    late = (turn.stop + 2 * count) // 3
+    if "escalation" in own:
+        within = range(turn.stop, max(late, turn.stop + 1))
+        chosen["escalation"] = _best(footage, telling, "escalation", within, own["escalation"], [])
+    told = range(wish, max([turn.stop, *(each.stop for each in chosen.get("escalation", []))]))
+    chosen["climax"] = _climax(footage, telling, turn, told, len(fast), len(slots) + len(cut.clips))
+    draws_on["last image"] = range(min(turn.stop, count - 1), count)
+    for name in [name for name in own if name not in chosen]:
+        taken = [each for passages in chosen.values() for each in passages]
+        chosen[name] = _best(footage, telling, name, draws_on[name], own[name], taken)
+    return [
+        Part(
+            name=name,
+            start=start / cut.hit_frame,
+            scenes=[footage.span(passage) for passage in chosen[name]],
+            characters=_characters(footage, chosen[name]),
+        )
+        for name, start in starts.items()
+    ]
+
+
+def _turn(footage: Footage, telling: Telling, size: int) -> range:
+    """About `size` samples of one scene: the turn as it comes on, and the lead's reaction to it."""
+    count, scene = len(footage), footage.scene
+    half = int(np.clip(size / 2, 1, max(count // 12, 1)))
+    danger, reaction = (footage.fit(telling.roles[name]) for name in ("obstacle", "reaction"))
+    bond = footage.drama.qualities["tender"][footage.kept]
+
+    def sequel(event: range) -> range:
+        alike = scene[event.stop : event.stop + half] == scene[event.stop - 1]
+        return range(event.stop, event.stop + int(alike.sum()))
+
+    def worth(event: range) -> float:
+        before = bond[max(event.start - 6 * half, 0) : event.start + 1]
+        after = bond[event.stop - 1 : event.stop + 6 * half]
+        return float(
+            danger[event].mean()
+            + np.mean(scene[event] == scene[event.stop - 1])
+            + 0.5 * reaction[sequel(event)].max(initial=0)
+            + 0.5 * (before.mean() - after.mean())
+            - telling.off_centre * (event.start / count - 0.5) ** 2
+        )
+
+    firsts = range(int(TURN_BETWEEN[0] * count), int(TURN_BETWEEN[1] * count) + 1)
+    event = max((range(first, min(first + half, count)) for first in firsts), key=worth)
+    onset = np.arange(max(event.start - half, 0), event.start)
+    onset = onset[scene[onset] == scene[event.start]]
+    rising = np.cumsum(np.r_[0, danger[onset[::-1]] - np.median(danger)])
+    return range(event.start - int(rising.argmax()), sequel(event).stop)
+
+
+def _wish(footage: Footage, cut: Cut, turn: int) -> int:
+    """Where the footage goes from who they are to what they want: after the scene of the first
+    lines, or a third of the way to the turn."""
+    spoken = [footage.index_at(cut.rate.frame(line.source.end_s)) for line in cut.lines]
+    wanted = max([turn / 3, *(at for at in spoken if at <= 0.6 * turn)])
+    starts = [each.start for each in footage.passages(range(turn)) if each.start >= wanted]
+    return min(starts, default=round(wanted))
+
+
+def _timed(
+    cut: Cut,
+    footage: Footage,
+    slots: list[Placed],
+    draws_on: dict[PartName, range],
+    telling: Telling,
+) -> dict[PartName, int]:
+    """The frame on which each part begins: near its share of the slots, but so that the clips
+    that are settled already fall in the parts that they belong to. A part may get no time."""
+    names, starts, first = list(draws_on), dict[PartName, int](), 0
+    told = np.array([0, *accumulate(slot.frames**0.5 for slot in slots)])
+    settled = [(clip.at_frame, footage.index_at(clip.source_frame)) for clip in cut.clips]
+    for number, name in enumerate(names):
+        if first == len(slots):
+            break
+        end = len(slots)
+        if later := names[number + 1 :]:
+            share = telling.shares[name] / sum(telling.shares[each] for each in (name, *later))
+            border = draws_on[later[0]].start
+            costs = {
+                end: abs((told[end] - told[first]) / (told[-1] - told[first]) - share)
+                + telling.misplaced
+                * sum((at < slots[end].at_frame) != (film < border) for at, film in settled)
+                * bool(border)
+                for end in range(max(first, 1), len(slots))
+            }
+            end = min(costs, key=costs.__getitem__, default=end)
+        if end > first:
+            starts[name] = slots[first - 1].end_frame if first else 0
+        first = end
+    return starts
+
+
+def _climax(
+    footage: Footage, telling: Telling, turn: range, told: range, clips: int, of_clips: int
+) -> list[range]:
+    """The passages with the most action, best from outside what has been `told`.
+
+    It goes back only as far as the trailer stays in the film's order, and not to the turn's scene
+    before the turn, whose sequel has been seen.
+    """
+    fit, count = footage.fit(telling.roles["climax"]), len(footage)
+    wanted, late = max(round(clips / telling.climax_run_clips), 1), told.stop
+    offered = [
+        *(
+            x
+            for x in footage.passages(range(turn.start), ACTION_FINENESS)
+            if footage.scene[x[-1]] != footage.scene[turn.start]
+        ),
+        *footage.passages(range(turn.stop, count), ACTION_FINENESS),
+    ]
+    worth = {
+        each: _worth(fit, each, telling.run_clips)
+        + each.start / count
+        - telling.told_already * (each.start in told)
+        for each in offered
+    }
+    action = footage.drama.qualities["action"][footage.kept]
+    chosen, disorder = list[range](), 0.0
+    for passage in sorted(offered, key=worth.__getitem__, reverse=True):
+        # Kendall's tau falls by four times the share of clips moved, times the share they pass.
+        passed = max(late - passage.start, 0) / late * (1 - clips / of_clips)
+        cost = 4 * clips / wanted / of_clips * passed
+        lively = not chosen or _worth(action, passage, telling.climax_run_clips) > LIVELY
+        if lively and len(chosen) < wanted and disorder + cost <= telling.most_disorder:
+            chosen.append(passage)
+            disorder += cost
+    return sorted(chosen, key=lambda passage: passage.start)
+
+
+def _best(
+    footage: Footage,
+    telling: Telling,
+    name: PartName,
+    within: range,
+    slots: list[Placed],
+    taken: list[range],
+) -> list[range]:
+    """As many passages of a range as give the slots short runs, in film order. The less of one
+    that other parts draw on, the better."""
+    fit = footage.fit(telling.roles[name])
+    if len(slots) == 1:
+        fit = fit - telling.too_short * (footage.room < 0.75 * slots[0].frames)
+    wanted = max(round(len(slots) / telling.run_clips), 1)
+    run = max(len(slots) / wanted, 1)
+    shared = 0 if name == "last image" else telling.shared
+    worth = {
+        each: _worth(fit, each, run)
+        - shared * any(each.start < x.stop and x.start < each.stop for x in taken)
+        + telling.lateness.get(name, 0) * (each.start - within.start) / len(within)
+        for each in footage.passages(within)
+    }
+    best = sorted(worth, key=worth.__getitem__, reverse=True)[:wanted]
+    return sorted(best, key=lambda passage: passage.start)
+
+
+def _worth(fit: np.ndarray, passage: range, clips: float) -> float:
+    """The mean fit of the samples that a run would use. Those that it lacks count as ordinary."""
+    best = np.sort(fit[passage.start : passage.stop])[-round(clips) :]
+    return float((best.sum() + (round(clips) - len(best)) * np.median(fit)) / round(clips))
+
+
+def _characters(footage: Footage, passages: list[range]) -> list[int]:
+    """The most seen first."""
+    samples = footage.kept[[index for passage in passages for index in passage]]
+    seen = Counter({id_: int(flags[samples].sum()) for id_, flags in footage.drama.seen.items()})
+    return [id_ for id_, count in seen.most_common(MOST_CHARACTERS) if count]
