@@ -47,7 +47,7 @@ def score_film(path, cache):
     """The film's story, its scores by name, and the character that each label was paired with."""
     film, labels = probe_film(str(path)), LABELS[path.name]
     survey, until = survey_film(film, cache), film.rate.frame(labels["until_s"])
-    story = index_story(survey, film.rate, cache, until, until)
+    story = index_story(film, survey, cache, until, until)
     return story, *score_story(story, survey.facts.shots, film.rate, labels)
 
 

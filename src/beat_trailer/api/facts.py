@@ -46,7 +46,7 @@ def story(
         with stage("Finding the credits"):
             credits_frame = find_credits(survey, rate, Embeddings(cache))
         until_frame = credits_frame if spoilers else usual_end(credits_frame)
-        found = index_story(survey, rate, cache, credits_frame, until_frame)
+        found = index_story(probed, survey, cache, credits_frame, until_frame)
         given, digest = Names(home.settings.names_dir), cache.digest(probed.path)
         if names:
             given.give(digest, found, names)

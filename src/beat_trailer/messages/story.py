@@ -4,9 +4,10 @@ Frames are film frames. A stretch runs from `first_frame` up to, but not includi
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import Field
 
@@ -15,6 +16,7 @@ from beat_trailer.messages.film import FilmFacts
 from beat_trailer.messages.media import Box
 
 Scale = Literal["wide", "medium", "close"]
+Register = Literal["low", "high"]
 NUMBERED = re.compile(r"(?P<kind>character|scene) (?P<number>[0-9]{1,6})", re.IGNORECASE)
 """How a character or a scene is named as a subject. Both are counted from 1."""
 CLEAR_FACE = 0.5
@@ -33,12 +35,27 @@ class Moment(Message):
     """Whether the film's sound leaps there, and not with speech."""
 
 
-class Appearance(Message):
+class Stretch(Message):
+    first_frame: int
+    end_frame: int
+
+    def overlap(self, frames: range | slice) -> int:
+        return int(max(min(self.end_frame, frames.stop) - max(self.first_frame, frames.start), 0))
+
+
+Some = TypeVar("Some", bound=Stretch)
+
+
+class Voice(Stretch):
+    """Speech whose pitch is plainly low or plainly high."""
+
+    pitch: Register
+
+
+class Appearance(Stretch):
     """A character in a stretch of one shot. A long take has several stretches."""
 
     character: int
-    first_frame: int
-    end_frame: int
     face: float = Field(ge=0, le=1)
     """0 where no face is seen, and 1 for a large, clear one."""
 
@@ -65,13 +82,11 @@ class ShotStory(Message):
         return list(dict.fromkeys(each.character for each in self.appearances))
 
 
-class Scene(Message):
+class Scene(Stretch):
     """A run of shots in one place and time. Both of its end shots are included."""
 
     first_shot: int
     last_shot: int
-    first_frame: int
-    end_frame: int
     characters: list[int] = []
     """The most seen first."""
 
@@ -89,6 +104,7 @@ class Character(Message):
     """What the user calls them, if anything."""
     looks_like: str = ""
     """A guess in a few words, and often a rough one: "a young woman", "a rabbit"."""
+    voice: Register | None = None
     shots: list[int]
     face_shots: list[int]
     """The shots in which the face is clearly seen: for a figure, those that show it close."""
@@ -115,6 +131,8 @@ class Story(Message):
     """The most seen first. A film may have none."""
     shots: list[ShotStory]
     """One for each of the survey's shots that begins before the frame asked for, by its number."""
+    voices: list[Voice] = []
+    """In film order."""
     how: str
     """What the characters were told apart by."""
 
@@ -129,11 +147,10 @@ class Story(Message):
         """Those that overlap these frames, in film order."""
         return [
             each
-            for scene in self.scenes
-            if scene.first_frame < frames.stop and frames.start < scene.end_frame
+            for scene in _during(self.scenes, frames)
             for shot in scene.shots
             for each in self.shots[shot].appearances
-            if each.first_frame < frames.stop and frames.start < each.end_frame
+            if each.overlap(frames)
         ]
 
     def bearer(self, given: GivenName) -> int | None:
@@ -149,16 +166,20 @@ class Story(Message):
     def speaker(self, frames: range | slice) -> int | None:
         """The character who is seen speaking during a line's frames, or None if nobody is.
 
-        It is the one whose face is most in view, so a listener is taken for the speaker when the
-        whole line is played over them.
+        It is the one whose face is most in view, of those whose voice it could be. Lips are not
+        read, so a listener with a like voice is taken for the speaker.
         """
+        heard: Counter[Register] = Counter()
+        for voice in _during(self.voices, frames):
+            heard[voice.pitch] += voice.overlap(frames)
+        pitch = max(heard, key=heard.__getitem__, default=None)
+        silent = {each.id for each in self.characters if pitch and each.voice not in (pitch, None)}
         seen: Counter[int] = Counter()
         weight: dict[int, float] = {}
         for each in self.appearances(frames):
-            if each.face >= CLEAR_FACE:
-                overlap = min(each.end_frame, frames.stop) - max(each.first_frame, frames.start)
-                seen[each.character] += overlap
-                weight[each.character] = weight.get(each.character, 0) + overlap * each.face
+            if each.face >= CLEAR_FACE and (who := each.character) not in silent:
+                seen[who] += each.overlap(frames)
+                weight[who] = weight.get(who, 0) + each.overlap(frames) * each.face
         best = max(weight, key=weight.__getitem__, default=None)
         enough = SPEAKER_SHARE * (frames.stop - frames.start)
         return best if best is not None and seen[best] >= enough else None
@@ -169,3 +190,9 @@ class FilmIndex(FilmFacts):
 
     rate: Rate
     story: Story
+
+
+def _during(stretches: list[Some], frames: range | slice) -> list[Some]:
+    """Those that overlap the frames, of stretches that follow one another."""
+    first = bisect_right(stretches, frames.start, key=lambda each: each.end_frame)
+    return stretches[first : bisect_left(stretches, frames.stop, key=lambda each: each.first_frame)]

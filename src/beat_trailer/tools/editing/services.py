@@ -59,7 +59,7 @@ class ModelServices:
         if until_frame not in self._stories:
             facts, cache = self.facts, self.embeddings.cache
             self._stories[until_frame] = index_story(
-                facts.survey, facts.rate, cache, facts.credits_frame, until_frame
+                facts.film, facts.survey, cache, facts.credits_frame, until_frame
             ).named(self.names)
         return self._stories[until_frame]
 

@@ -25,7 +25,6 @@ LIKENESS, REACH = 8.0, 6.0
 distance."""
 SECOND_HEAD = 0.25
 """A head this large beside the largest is another person's, and not a fleck of the same."""
-ONE_BODY = 0.88
 BODY_SAY = 0.1
 """Of a body's patch in a person's look, against 1 for a head's. Clothes change."""
 
@@ -62,18 +61,18 @@ def pack(
     All features are unit. `kinds` and `parts` are those of the wording's `KINDS` and `PARTS`.
     """
     steady = _steadied(patches)
-    person, creature, setting = _shares(steady, kinds)
-    face, hair, _ = _shares(steady, parts)
-    people, creatures = (
-        list(_people(person > 0.5, face + hair > 0.5)),
-        list(_regions(creature > 0.5)),
+    person, creature, either, setting = _shares(steady, kinds)
+    # An eye is whoever's it looks more like, or a cat's would be a second figure in its face.
+    person, creature = (
+        each + either * each / (person + creature + 1e-9) for each in (person, creature)
     )
-    found = [(mask, True) for mask in creatures]
-    found += [(mask, False) for mask in people if not _taken_in(mask, creatures, patches)]
+    face, hair, _ = _shares(steady, parts)
+    found = [(mask, False) for mask in _people(person > 0.5, face + hair > 0.5)]
+    found += [(mask, True) for mask in _regions(creature > 0.5)]
     found.sort(key=lambda each: -each[0].sum())
     slots = np.zeros((MOST_FIGURES, MEASURES + WIDTH), np.float32)
     for slot, (mask, is_creature) in zip(slots, found, strict=False):
-        chance = mask * (np.maximum(creature, person) if is_creature else person)
+        chance = mask * (creature if is_creature else person)
         say = chance if is_creature else chance * (face + hair + BODY_SAY)
         head = next(_regions(mask & (face + hair > 0.5), 1), np.zeros_like(mask))
         face_area = (chance * face * head).mean()
@@ -132,20 +131,6 @@ def _people(person: Flags, head: Flags) -> Iterator[Flags]:
             continue
         gaps = [abs(columns[:, None] - columns[each.any(axis=0)]).min(axis=1) for each in heads]
         yield from (region & (np.argmin(gaps, axis=0) == at) for at in range(len(heads)))
-
-
-def _taken_in(person: Flags, creatures: list[Flags], patches: Floats) -> bool:
-    """Add the person to a larger creature that it touches and looks like, and say if there is one.
-
-    A cartoon animal's face and hands pass for a person's.
-    """
-    look, around = unit(person.ravel() @ patches), ndimage.binary_dilation(person)
-    for creature in creatures:
-        beside = creature.sum() > person.sum() and (creature & around).any()
-        if beside and look @ unit(creature.ravel() @ patches) >= ONE_BODY:
-            creature |= person
-            return True
-    return False
 
 
 def _box(mask: Flags) -> Floats:

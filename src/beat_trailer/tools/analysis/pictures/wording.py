@@ -113,9 +113,8 @@ EVERYDAY = """
 
 RIVALS = _listed(EVERYDAY)
 
-_FACE = _listed("""
-    a face, a human face, a man's face, a woman's face, a nose, a mouth, an eye, a beard, a forehead
-""")
+_EITHER = _listed("a face, a nose, a mouth, an eye")
+_FACE = _listed("a human face, a man's face, a woman's face, a beard, a forehead")
 _HAIR = _listed("hair, the back of a head, a hat")
 _BODY = _listed("a hand, an arm, clothes, a torso, legs, a neck, a jacket")
 _PERSON = (*_FACE, *_HAIR, *_BODY, *_listed("a head, a person, a man, a woman, a child"))
@@ -135,9 +134,9 @@ _SETTING = _listed("""
     a blurry background, a black background, an object, a machine, a vehicle, a weapon, food, wood,
     text
 """)
-KINDS = (_PERSON, _CREATURE, _SETTING)
+KINDS = (_PERSON, _CREATURE, _EITHER, _SETTING)
 """What a patch of a picture may belong to."""
-PARTS = ((*_FACE, "an animal's face"), _HAIR, (*_BODY, "fur", "a wing"))
+PARTS = ((*_EITHER, *_FACE, "an animal's face"), _HAIR, (*_BODY, "fur", "a wing"))
 """Which part of a person or a creature it may be."""
 
 WOMEN = _listed("a girl, a young woman, a middle-aged woman, an old woman")

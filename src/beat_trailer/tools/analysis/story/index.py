@@ -4,7 +4,7 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import Floats, Ints
 from beat_trailer.messages.base import Rate
-from beat_trailer.messages.media import Box
+from beat_trailer.messages.media import Box, Film
 from beat_trailer.messages.rules import Rules
 from beat_trailer.messages.story import CLEAR_FACE, Appearance, Scale, ShotStory, Story
 from beat_trailer.progress import stage
@@ -19,9 +19,10 @@ from beat_trailer.tools.analysis.story.cast import NOBODY, find_cast
 from beat_trailer.tools.analysis.story.moments import action_of, find_moments, measure_activity
 from beat_trailer.tools.analysis.story.scenes import find_scenes, palette
 from beat_trailer.tools.analysis.story.summary import summarise
+from beat_trailer.tools.analysis.story.voices import find_voices, with_voices
 from beat_trailer.tools.analysis.survey.survey import Survey
 
-VERSION = 3
+VERSION = 4
 HOW = "their looks in SigLIP 2's patch features"
 CLEAR_FACE_AREA = 0.04
 CREATURE_FACE = 0.22
@@ -38,7 +39,7 @@ def usual_end(credits_frame: int) -> int:
 
 
 def index_story(
-    survey: Survey, rate: Rate, cache: Cache, credits_frame: int, until_frame: int
+    film: Film, survey: Survey, cache: Cache, credits_frame: int, until_frame: int
 ) -> Story:
     """The shots that begin before `until_frame`.
 
@@ -47,9 +48,12 @@ def index_story(
     """
     early_end = usual_end(credits_frame)
     key = VERSION, layout.VERSION, survey.key, early_end, until_frame
-    return cache.message(
-        "story", key, Story, lambda: _index(survey, rate, Embeddings(cache), early_end, until_frame)
-    )
+
+    def make() -> Story:
+        story = _index(survey, film.rate, Embeddings(cache), early_end, until_frame)
+        return with_voices(story, find_voices(film, survey, cache)) if story.characters else story
+
+    return cache.message("story", key, Story, make)
 
 
 def _index(

@@ -67,7 +67,8 @@ def find_moments(activity: Activity, shot: Shot) -> list[Moment]:
     if frames.stop - frames.start < 3:
         return []
     blow = 2 * rate.frame(BLOW_S / 2) + 1
-    motion = ndimage.uniform_filter1d(activity.motion[frames], blow)
+    # The filter's running sum can leave a still frame a hair under zero.
+    motion = ndimage.uniform_filter1d(activity.motion[frames], blow).clip(0)
     usual = ndimage.median_filter(motion, min(rate.frame(AROUND_S), len(motion)), mode="reflect")
     seen = 0.7 * np.tanh(np.sqrt(motion) - np.sqrt(usual)).clip(0) / np.tanh(1)
     heard = activity.leap[frames]
