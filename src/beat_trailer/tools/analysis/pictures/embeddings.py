@@ -56,8 +56,8 @@ class Embeddings:
         kinds, parts = ([self.phrases(group) for group in groups] for groups in (KINDS, PARTS))
 
         def embed(images: Sequence[Image.Image]) -> Floats:
-            seen = unit(encoder.embed_patches(images))
-            return np.array([figures.pack(each[0], each[1:], kinds, parts) for each in seen])
+            seen = zip(images, unit(encoder.embed_patches(images)), strict=True)
+            return np.array([figures.pack(*each, kinds, parts) for each in seen])
 
         keys = [f"{survey.key}:{still}:layout {figures.VERSION}" for still in stills]
         return self._cached(embed, keys, _reader(survey, stills))

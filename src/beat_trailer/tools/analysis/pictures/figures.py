@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import Image
 from scipy import ndimage
 from scipy.special import softmax
 
@@ -25,6 +26,7 @@ LIKENESS, REACH = 8.0, 6.0
 distance."""
 SECOND_HEAD = 0.25
 """A head this large beside the largest is another person's, and not a fleck of the same."""
+BOX_EDGE = 0.04
 BODY_SAY = 0.1
 """Of a body's patch in a person's look, against 1 for a head's. Clothes change."""
 
@@ -54,13 +56,15 @@ class Figures:
 
 
 def pack(
-    whole: Floats, patches: Floats, kinds: Sequence[Floats], parts: Sequence[Floats]
+    image: Image.Image, features: Floats, kinds: Sequence[Floats], parts: Sequence[Floats]
 ) -> Floats:
     """One row for the cache: the whole picture's feature, its setting's, then its figures.
 
-    All features are unit. `kinds` and `parts` are those of the wording's `KINDS` and `PARTS`.
+    `features` are those of the image and then its patches, and `kinds` and `parts` those of the
+    wording's `KINDS` and `PARTS`. All are unit.
     """
-    steady = _steadied(patches)
+    whole, patches = features[0], features[1:]
+    steady, detail = _steadied(patches), _detail(image)
     person, creature, either, setting = _shares(steady, kinds)
     # An eye is whoever's it looks more like, or a cat's would be a second figure in its face.
     person, creature = (
@@ -77,7 +81,9 @@ def pack(
         head = next(_regions(mask & (face + hair > 0.5), 1), np.zeros_like(mask))
         face_area = (chance * face * head).mean()
         measures = is_creature, chance[mask].mean(), chance.mean(), face_area
-        slot[:] = np.r_[measures, _box(mask), _box(head), unit(say.ravel() @ patches)]
+        slot[:] = np.r_[
+            measures, _box(mask * detail), _box(head * detail), unit(say.ravel() @ patches)
+        ]
     return np.r_[whole, unit((setting.ravel() + 0.01) @ patches), slots.ravel()]
 
 
@@ -133,8 +139,16 @@ def _people(person: Flags, head: Flags) -> Iterator[Flags]:
         yield from (region & (np.argmin(gaps, axis=0) == at) for at in range(len(heads)))
 
 
-def _box(mask: Flags) -> Floats:
-    if not mask.any():
+def _detail(image: Image.Image) -> Floats:
+    """How much the grey varies within each patch."""
+    grey = np.asarray(image.convert("L").resize((4 * PATCHES,) * 2, Image.Resampling.BOX), float)
+    return np.asarray(grey.reshape(PATCHES, 4, PATCHES, 4).std(axis=(1, 3)) + 0.01)
+
+
+def _box(detail: Floats) -> Floats:
+    """Around most of a figure's detail, since its patches spill over a plain background."""
+    if not detail.any():
         return np.zeros(4)
-    rows, columns = mask.nonzero()
-    return np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]) / PATCHES
+    shares = (detail.sum(axis=axis).cumsum() / detail.sum() for axis in (0, 1))
+    (left, right), (top, bottom) = (np.searchsorted(x, [BOX_EDGE, 1 - BOX_EDGE]) for x in shares)
+    return np.array([left, top, right + 1, bottom + 1]) / PATCHES

@@ -120,6 +120,7 @@ def _subject(figures: Figures, faces: Floats, own: Ints) -> Box | None:
     if not len(own):
         return None
     main = own[(figures.area[own] * (1 + faces[own])).argmax()]
-    box = figures.head_box[main] if faces[main] >= CLEAR_FACE else figures.box[main]
+    by_head = faces[main] >= CLEAR_FACE and not figures.creature[main]
+    box = figures.head_box[main] if by_head else figures.box[main]
     left, top, right, bottom = box.astype(float).round(2).tolist()
     return Box(left=left, top=top, width=round(right - left, 2), height=round(bottom - top, 2))
