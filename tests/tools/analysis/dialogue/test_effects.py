@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from support.films import convert
+from support.speech import speak
 
 from beat_trailer.messages.base import SAMPLE_RATE, Span
 from beat_trailer.tools.analysis.dialogue.effects import audition
+from beat_trailer.tools.delivery.render.master import PCM, write_sound
 from beat_trailer.tools.media.isolation import read_isolated
 from beat_trailer.tools.media.probe import probe_sound
 
@@ -63,3 +65,12 @@ def test_the_score_goes_and_the_crash_stays_in_sync(sound):
     power = np.abs(np.fft.rfft(scored * np.hanning(len(scored)))) ** 2
     notes = sum(power[hz // 2 - 1 : hz // 2 + 3].sum() for hz in CHORD_HZ)
     assert notes < 0.03 * power.sum(), "unfiltered, the chord has over a third of the power"
+
+
+def test_speech_under_a_score_is_no_effect(cache, tmp_path):
+    voice = speak("Get away from the door, right now!")
+    samples = 0.03 * sum(np.sin(2 * np.pi * hz * TIME_S[: 7 * SAMPLE_RATE]) for hz in CHORD_HZ)
+    samples[2 * SAMPLE_RATE :][: len(voice)] += voice
+    write_sound(np.stack([samples] * 2, 1).astype(np.float32), tmp_path / "shout.wav", PCM)
+    heard = audition(probe_sound(tmp_path / "shout.wav"), Span(start_s=2, end_s=3), cache)
+    assert heard.speech_s > 0.5 and not heard.is_effect
