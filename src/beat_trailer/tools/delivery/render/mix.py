@@ -40,6 +40,7 @@ ACCENT_LEVELS_LU = {"effect": (1.0, -7.0), "hit": (-4.0, -6.0), "swell": (-4.0, 
 """For each at its loudest: its level about the music that it meets, and the least that it has about
 the whole music's loudness."""
 ACCENT_UNDER_LINE_DB = -15.0
+ACCENT_RECOVER_MS = 40
 ACCENT_CREST_DB = 11.0
 MAX_LINE_GAIN_DB, MAX_EFFECT_GAIN_DB = 40.0, 24.0
 LEAST_CREST_DB = 9.0
@@ -163,8 +164,7 @@ def balance(
         behind, own = lufs(power[line.steps]), integrated(power_curve(line.sound))
         quietest, most = (whole + offset for offset in LINE_LEVELS_LU)
         if shaped:
-            passages, levels = zip(*SHAPED_LINE_LEVELS_LU.items(), strict=True)
-            quietest = most = whole + float(np.interp(behind - whole, passages, levels))
+            quietest = most = shaped_line_level(behind, whole)
         gain_db = min(np.clip(behind + LINE_OVER_MUSIC_LU, quietest, most) - own, MAX_LINE_GAIN_DB)
         _add(dialogue, line, gain_db, LINE_FADES)
         level = max(own + gain_db, quietest)
@@ -174,14 +174,20 @@ def balance(
     added, ducked = np.zeros_like(music), power * 10 ** (duck_db / 10)
     for accent in accents:
         _add_accent(added, accent, power, whole)
-    under_lines = _duck_curve([(line.steps, ACCENT_UNDER_LINE_DB) for line in lines], len(power))
-    added *= gain_by_sample(under_lines, len(music))
+    under_lines = [(line.steps, ACCENT_UNDER_LINE_DB) for line in lines]
+    added *= gain_by_sample(_duck_curve(under_lines, len(power), ACCENT_RECOVER_MS), len(music))
     for effect in effects:
         level = max(lufs(ducked[effect.steps]) - EFFECT_UNDER_MUSIC_LU, whole + QUIETEST_EFFECT_LU)
         gain_db = min(level - integrated(power_curve(effect.sound)), MAX_EFFECT_GAIN_DB)
         _add(added, effect, gain_db, (LINE_FADES[0] // 4, len(effect.sound) // 3))
     duck_db += _duck_curve([(line.steps, line.duck_db) for line in lines], len(power))
     return Stems(music * gain_by_sample(duck_db, len(music)), dialogue, added)
+
+
+def shaped_line_level(behind: float, whole: float) -> float:
+    """A line's loudness, from that of the music in its passage and of the whole music."""
+    passages, levels = zip(*SHAPED_LINE_LEVELS_LU.items(), strict=True)
+    return whole + float(np.interp(behind - whole, passages, levels))
 
 
 def _add_accent(stem: Samples, accent: Accent, music: Curve, whole: float) -> None:
@@ -195,17 +201,19 @@ def _add_accent(stem: Samples, accent: Accent, music: Curve, whole: float) -> No
     _add(stem, layer._replace(sound=sound), gain_db, (0, 0))
 
 
-def _duck_curve(ducks: list[tuple[slice, float]], count: int) -> Curve:
+def _duck_curve(
+    ducks: list[tuple[slice, float]], count: int, recover_ms: int = RECOVER_MS
+) -> Curve:
     """Eased from one knot to the next: down before each line, and up after it if there is time."""
     if not ducks:
         return np.zeros(count)
     knots: list[tuple[int, float]] = []
     for steps, depth_db in ducks:
-        if knots and steps.start - (knots[-1][0] - RECOVER_MS) < HOLD_MS:
+        if knots and steps.start - (knots[-1][0] - recover_ms) < HOLD_MS:
             knots.pop()
         else:
             knots.append((steps.start - DUCK_MS, 0.0))
-        knots += [(steps.start, depth_db), (steps.stop, depth_db), (steps.stop + RECOVER_MS, 0.0)]
+        knots += [(steps.start, depth_db), (steps.stop, depth_db), (steps.stop + recover_ms, 0.0)]
     times, depths = np.array(knots).T
     numbers = np.arange(len(times))
     part, whole = np.modf(np.interp(np.arange(count), np.maximum.accumulate(times), numbers))

@@ -20,6 +20,7 @@ from beat_trailer.tools.editing.operations import retiming, sound
 from beat_trailer.tools.editing.operations.places import frames_of, neighbour, start_for
 from beat_trailer.tools.editing.sound import design
 from beat_trailer.tools.editing.sound.effects import suited_effects, with_effects
+from beat_trailer.tools.editing.sound.levels import opening_frames
 from beat_trailer.tools.editing.sound.places import (
     accent_frame,
     before_any_stop,
@@ -95,7 +96,7 @@ def replace_music(cut: Cut, op: ops.ReplaceMusic, material: Material) -> Cut:
     rise = next((cue for cue in cut.cues if cue.id == cut.designed.get(design.RISE)), None)
     if not (rise and design.is_own(rise)):
         return cut
-    if op.source == "loud" and frames_of(cut, op.during).start < design.opening_frames(cut):
+    if op.source == "loud" and frames_of(cut, op.during).start < opening_frames(cut):
         return without(cut, rise)
     refitted = design.with_design(cut, material.facts.music, design.RISE.__eq__)
     deeper = any(cue.id == rise.id and cue.gain_db <= rise.gain_db for cue in refitted.cues)

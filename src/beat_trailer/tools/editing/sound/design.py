@@ -11,15 +11,13 @@ from functools import cached_property
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Floats
-from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Cue, Cut, Line
 from beat_trailer.messages.rules import SoundPart
 from beat_trailer.tools.analysis.music.analysis import MusicAnalysis
-from beat_trailer.tools.analysis.music.spectrum import decibels, means
 from beat_trailer.tools.editing.exchanges import key_line
 from beat_trailer.tools.editing.grid import edges_of, step_at
 from beat_trailer.tools.editing.items import added, changed, without
+from beat_trailer.tools.editing.sound.levels import MusicLevels
 from beat_trailer.tools.editing.sound.places import accent_frame, before_any_stop, cue_on, moment_of
 
 RISE, DROP, STOP = "low start", "drop for the key line", "stop before the title"
@@ -28,9 +26,9 @@ HIT_ON, SWELL_INTO = "hit on ", "swell into "
 """These are followed by what the cue is on."""
 TITLE_SWELL = SWELL_INTO + "title"
 
-CONTRAST_DB = 14.0
-"""How far the music's opening should lie below its loudest passage."""
-DEEPEST_RISE_DB, SLIGHTEST_DB = 15.0, 2.0
+SLIGHTEST_RISE_DB = 2
+MORE_SHAPE_DB = 8.0
+"""How much deeper the rise and the drop are for each whole step of the rule."""
 DROP_TO_DB, DROP_DEPTHS_DB = 20.0, (5.0, 12.0)
 """A drop takes the music this far below its loudest passage, by the least and the most given."""
 OWN_BREAK_DB, OWN_JUMP_DB = 18.0, 6.0
@@ -49,11 +47,6 @@ def part_of(purpose: str) -> SoundPart:
     return "swells" if purpose.startswith(SWELL_INTO) else "hits"
 
 
-def opening_frames(cut: Cut) -> int:
-    """How much of the music's start must be low for it to need no rise."""
-    return cut.hit_frame // 4
-
-
 def with_design(
     cut: Cut, music: MusicAnalysis, among: Callable[[str], bool] = lambda purpose: True
 ) -> Cut:
@@ -61,7 +54,7 @@ def with_design(
 
     BEAT's own come, go and change. What the user has changed, locked or removed stays so.
     """
-    wanted = dict(Designer(cut, music).cues())
+    wanted = dict(Designer(cut, MusicLevels(cut, music)).cues())
     for purpose in filter(among, dict.fromkeys([*cut.designed, *wanted])):
         present = next((cue for cue in cut.cues if cue.id == cut.designed.get(purpose)), None)
         if purpose not in cut.designed:
@@ -135,7 +128,7 @@ def is_spoken_over(cut: Cut, first: int, end: int) -> bool:
 @dataclass(frozen=True)
 class Designer:
     cut: Cut
-    music: MusicAnalysis
+    levels: MusicLevels
 
     def cues(self) -> Iterator[tuple[str, Cue]]:
         """Each cue that is called for, after its purpose."""
@@ -147,26 +140,26 @@ class Designer:
         cut, hit, second = self.cut, self.cut.hit_frame, self.cut.rate.frame(1)
         if not (amount := cut.rules.sound.get("shape")):
             return
-        more_db = 8 * (amount - 1)
-        rise_db = (
-            CONTRAST_DB + more_db - (self._loudest_db - self._level_db(0, opening_frames(cut)))
-        )
-        rise_db = min(rise_db, DEEPEST_RISE_DB + more_db)
-        if rise_db >= SLIGHTEST_DB:
-            peak = "title" if moment_of(cut, "climax") is None else "climax"
-            yield RISE, peak, -round(rise_db)
+        more_db = MORE_SHAPE_DB * (amount - 1)
+        climax = moment_of(cut, "climax")
+        rise_db = self.levels.rise_db(climax or hit) + more_db
+        if rise_db >= SLIGHTEST_RISE_DB:
+            yield RISE, "climax" if climax else "title", -round(rise_db)
         if line := self._key_line:
             first, end = _around(cut, line)
-            lowered_db = max(rise_db, 0) * max(1 - first / (moment_of(cut, "climax") or hit), 0)
-            below_db = self._loudest_db - self._level_db(first, end) + lowered_db
+            lowered_db = max(rise_db, 0) * max(1 - first / (climax or hit), 0)
+            below_db = self.levels.loudest - self.levels.during(first, end) + lowered_db
             if below_db < DROP_TO_DB:
                 yield (
                     DROP,
                     line.id,
                     -round(np.clip(DROP_TO_DB - below_db, *DROP_DEPTHS_DB) + more_db),
                 )
-        either_side = self._level_db(hit - 4 * second, hit), self._level_db(hit, hit + second // 2)
-        if min(either_side) - self._level_db(hit - second // 2, hit - 1) < OWN_BREAK_DB:
+        either_side = (
+            self.levels.during(hit - 4 * second, hit),
+            self.levels.during(hit, hit + second // 2),
+        )
+        if min(either_side) - self.levels.during(hit - second // 2, hit - 1) < OWN_BREAK_DB:
             yield STOP, "title", 0
 
     def _hits(self) -> Iterator[tuple[str, str, float]]:
@@ -176,7 +169,9 @@ class Designer:
             options.insert(1, (RETURN, self._key_line.id))
         count = self._count("hits", 1 + cut.length_s / HIT_EVERY_S)
         for purpose, on, at in self._spread("hit", options, count):
-            jump_db = self._level_db(at, at + second // 2) - self._level_db(at - second, at - 1)
+            jump_db = self.levels.during(at, at + second // 2) - self.levels.during(
+                at - second, at - 1
+            )
             if on == "title":
                 yield purpose, on, TITLE_HIT_DB * (not self._is_gentle)
             elif purpose == RETURN:
@@ -229,28 +224,6 @@ class Designer:
         held = {cue.on for cue in cut.cues if cue.id == cut.designed.get(DROP)}
         return next((line for line in cut.lines if line.id in held), None) or key_line(cut)
 
-    @cached_property
-    def _power(self) -> Floats:
-        """Of the edited music during each frame."""
-        cut, power = self.cut, np.zeros(self.cut.frames)
-        at_s = np.arange(cut.frames) / cut.rate.fps
-        for part in cut.music_parts:
-            into_s = at_s - part.at_sample / SAMPLE_RATE
-            inside = (into_s >= 0) & (into_s < part.samples / SAMPLE_RATE)
-            starts_s = into_s[inside] + part.source_sample / SAMPLE_RATE
-            power[inside] = means(self.music.loudness, starts_s, starts_s + cut.rate.seconds(1))
-        return power
-
-    @cached_property
-    def _loudest_db(self) -> float:
-        """Of any four seconds."""
-        frames = min(self.cut.rate.frame(4), self.cut.frames)
-        return float(decibels(np.convolve(self._power, np.ones(frames) / frames, "valid")).max())
-
-    def _level_db(self, first: int, end: int) -> float:
-        power = self._power[max(first, 0) : max(end, 1)]
-        return float(decibels(power.sum(keepdims=True) / max(len(power), 1))[0])
-
 
 def _stop_start(cut: Cut) -> int:
     """Whole beats before the last hit, unless the beats are too slow for that."""
@@ -275,7 +248,7 @@ def _around(cut: Cut, line: Line) -> tuple[int, int]:
         strong = step_at(cut, edge).stress != "beat"
         spoken = is_spoken_over(cut, lies.end_frame, edge + frame(0.5))
         late_s = cut.rate.seconds(edge - lies.end_frame)
-        return late_s - 0.9 * (edge in cuts) - 0.4 * strong + 2 * spoken
+        return late_s - 0.9 * (edge in cuts) - 0.4 * strong + 2 * spoken + 1.5 * (late_s < 0.2)
 
     after = [edge for edge in edges if edge >= lies.end_frame]
     return first, min(after, key=cost, default=lies.end_frame)
