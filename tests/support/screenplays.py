@@ -92,6 +92,43 @@ SCREENPLAYS = {
         @330
         - They do that quite often.
     """,
+    "science fiction": """
+        @10
+        Pressure's holding at ninety percent.
+        - Copy that.
+        @70
+        *< How far is the signal?
+        *> Four light years.
+        * We lost that ship twenty years ago.
+        @200
+        * My daughter was on that ship.
+        * I'm bringing her home.
+        And back?
+        - No.
+        @330
+        *< Captain, you need to see this.
+        - What is it?
+        *> It's us.
+        @450
+        - Seal the door!
+    """,
+    "sport": """
+        @10
+        You're late again.
+        * This gym closes in a month.
+        @100
+        *< Why do you want to fight?
+        *> Because it's the only thing I'm good at.
+        * You're too old and you're too slow.
+        @250
+        - Keep your left up.
+        *< Who's the opponent?
+        *> The champion.
+        @400
+        What are you so afraid of?
+        - I don't know.
+        * One more punch could blind you.
+    """,
     "spanish": """
         @15
         - Hola.

@@ -100,7 +100,7 @@ def test_a_line_whose_payoff_cannot_be_used_is_not_chosen():
 
 
 def test_the_leads_own_line_wins_a_tie():
-    script = read("The harbour closes on Friday.\n@30\nThe ferry sank before the winter.").lines
+    script = read("The harbour froze in the night.\n@30\nThe ferry sank before the winter.").lines
     assert choose_lines(script, 1, 30) == script[:1]
     assert choose_lines(script, 1, 30, leads=script[1:]) == script[1:]
 

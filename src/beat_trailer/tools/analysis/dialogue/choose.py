@@ -142,7 +142,7 @@ def _exchanges(script: Sequence[SpokenLine]) -> Iterator[Exchange]:
     payoffs = find_payoffs(script)
     paying = set(payoffs.values())
     for line, after in zip_longest(script, script[1:]):
-        if line.question_s is not None and not told((line,)):
+        if line.question_s is not None and told((line,)) <= {"who"}:
             continue
         if line in paying and saying_s(line.text) < WHOLE_ANSWER_S:
             continue

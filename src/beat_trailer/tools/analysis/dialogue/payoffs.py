@@ -31,7 +31,7 @@ _WITHHOLDS = re.compile(
     r"( more| small| little)?"
     r" (plan|idea|problem|catch|secret|condition|rule|question|confession|proposal|favou?r|thing)"
     r"( for you| to make| to ask)?"
-    r"|here's the (plan|deal|thing)|guess (what|who)\b.*"
+    r"|here's the (plan|deal|thing)|guess (what|who)\b.*|.*\b(to|gotta|should) (see|hear) this"
 )
 _ECHOES = re.compile(r"(someone|somebody|something|somewhere|(like|such as) what)\b")
 _NAMES_A_THING = re.compile(

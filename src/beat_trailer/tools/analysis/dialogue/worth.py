@@ -34,18 +34,23 @@ TELLS = {
         rf"\b(i|we)('m|'re|'ve| am| are| have)?( been)?{_ADVERB} (want|need|must|have to|got to"
         r"|gotta|came( here| back)? (to|for)|here (to|for)|looking for|searching|trying to|swore"
         r"|promised|dream(ed)? of|(going to|gonna|will) (find|get|win|save|stop|make|bring|prove)"
-        r"|(have|got) a (plan|job|mission))\b|(?<!who )\b(wants|needs|must|dreams of)\b"
-        r"|\b(what do you (want|need)|what brings|why (are you here|did you come|have you come))\b"
+        r"|(have|got) a (plan|job|mission)"
+        r"|bringing|going after|coming for|not leaving)\b|(?<!who )\b(wants|needs|must|dreams of)\b"
+        r"|\b((what|why) do you (want|need)|what brings|(teach|help|train) me"
+        r"|why (are you here|did you come|have you come))\b"
     ),
     "obstacle": re.compile(
-        r"\b(danger\w*|deadly|impossible|forbidden|trapped|too late|unless|or else|can't|cannot"
+        r"\b(danger\w*|deadly|impossible|forbidden|trapped|unless|or else|can't|cannot"
         r"|(will|'ll|can) never|no one|nobody|no way|one problem|last chance|surviv\w+|kill\w*"
         r"|die|dies|death|destroy\w*|enem(y|ies)|war|lose|threat\w*|in trouble"
+        r"|too (late|old|young|slow|weak|strong|many)|not possible|one more \w+ (could|will|and)"
+        r"|(closes|ends|runs out|expires) (in|on|at|tomorrow|tonight)|have \w+ (hours|days|weeks)"
         r"|how (long|much time) (do|have) we)\b"
     ),
     "who": re.compile(
         r"\b(my name is|(i'm|i am|i was|you're|you are) (a|an|the)|i used to|all my life"
-        r"|i('ve| have) (always|never|been)|i ever|who are you)\b"
+        r"|i('ve| have) (always|never|been)|i ever|who are you"
+        r"|my (wife|husband|son|daughter|child|mother|father|brother|sister|family))\b"
     ),
 }
 """What a premise is made of, and the words that give each part away."""
@@ -53,6 +58,7 @@ TELLING = {"want": 1.0, "obstacle": 0.7, "who": 0.4}
 """What the first line to tell each part adds to a trailer."""
 
 _REPLIES = re.compile(r"(yes|yeah|yep|no(?! one)|nope|ok|okay|sure|oh|hey|well|anyway|me too)\b")
+_EVADES = re.compile(r"(i don't (know|care|think so)|nothing|never mind|maybe)\b(?! \w+ \w)")
 _SMALL_TALK = re.compile(
     r"\b(thanks?|hello|hi|bye|goodbye|sorry|excuse me|please|come on|how are you|see you"
     r"|good (morning|afternoon|evening|night)|coffee|tea|breakfast|lunch|bathroom)\b"
@@ -88,6 +94,7 @@ def worth(exchange: Exchange) -> float:
     for last, line in pairwise(exchange):
         total += _payoff_worth(line, last) if awaits(last.text) else _line_worth(line) - 0.45
     total -= 0.8 * bool(leans_back(opening.text) or _REPLIES.match(plain(opening.text)))
+    total -= 1.0 * (len(exchange) > 1 and _is_chatter(plain(opening.text)))
     total -= 0.5 * (opening.question_s is not None)
     total -= UNPAID * awaits(closing.text)
     return total + 0.3 * len(told(exchange))
@@ -135,11 +142,11 @@ def _line_worth(line: SpokenLine) -> float:
 
 
 def _payoff_worth(line: SpokenLine, waiting: SpokenLine) -> float:
-    """It may be as short as it likes. What a statement held back is best, and yes or no worst."""
-    if _REPLIES.match(plain(line.text)) or leans_back(line.text):
+    """It may be as short as it likes. What a statement held back is best, and an evasion worst."""
+    if _REPLIES.match(said := plain(line.text)) or _EVADES.match(said):
         return min(_line_worth(line), 0) - 0.2
     held_back = is_open(waiting.text) and not waiting.text.endswith(TRAILS_OFF)
-    return (0.9 if held_back else 0.6) - _flaws(line)
+    return max((0.9 if held_back else 0.3) - _flaws(line), _line_worth(line))
 
 
 def _flaws(line: SpokenLine) -> float:
