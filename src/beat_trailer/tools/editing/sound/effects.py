@@ -21,7 +21,8 @@ SMALLER_SHARE = 0.2
 """An effect is lowered by this share of what it lies below them, so that a step is not a crash."""
 SHORTEST_S, LONGEST_S = 0.33, 2.5
 SPEECH_CLEARANCE_S = 0.3
-APART_S = 1.5
+APART_S = 1.0
+LEAST_WORTH = 5.0
 AUDITIONS_EACH = 4
 """How many bursts may be listened to for each effect that is wanted."""
 
@@ -98,7 +99,8 @@ def _bursts(cut: Cut, material: Material, clips: Sequence[Clip]) -> list[Burst]:
             + 4 * min(rate.seconds(len(frames)), 1)
         )
         lies = Placed(at_frame=clip.at_frame + frames.start, frames=len(frames))
-        found.append(Burst(clip, lies, below_db, worth))
+        if worth >= LEAST_WORTH:
+            found.append(Burst(clip, lies, below_db, worth))
     return found
 
 
