@@ -23,7 +23,7 @@ from beat_trailer.tools.editing.planning.key_stills import key_stills
 from beat_trailer.tools.editing.tone import film_tone
 
 TAGLINES_VERSION = 1
-SPEAKING_S = {15: 4.0, 30: 7.3, 60: 15.0, 180: 45.0}
+SPEAKING_S = {15: 4.0, 30: 6.0, 60: 15.0, 180: 45.0}
 """Seconds of speech for seconds of trailer. A short one must still let its music be heard."""
 ONE_LINE_S = 4.0
 """A line that is asked for beyond the usual share of speech may take this long."""

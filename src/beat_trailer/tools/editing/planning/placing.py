@@ -23,6 +23,8 @@ CLIMAX_FROM = 0.76
 """Words may run to this share, however early the music's climax begins."""
 BY_STORY = 0.7
 """How far words leave an even spread, for the place that their scene has in the story."""
+AHEAD = 0.03
+"""The share of the trailer by which words may freely come before that place."""
 FIRST_IMAGE_S, LAST_IMAGE_S = 2.5, 1.2
 """These play clean. The first gives way in a short trailer."""
 REPLY_S, REVEAL_S, LONGEST_PAUSE_S = 0.3, 0.9, 1.6
@@ -52,7 +54,8 @@ def place_words(
 
     `shares` says how far through the story a line is spoken, or what a tagline names is seen.
     """
-    groups, steps, rate = _in_order(lines, taglines, shares or {}), cut.steps, cut.rate
+    shares = shares or {}
+    groups, steps, rate = _in_order(lines, taglines, shares), cut.steps, cut.rate
     order = [item for _, group in groups for item in group]
     targets = [None if n else target for target, group in groups for n in range(len(group))]
     edges, starts = np.array(edges_of(steps)), np.arange(len(steps))
@@ -83,6 +86,9 @@ def place_words(
         else:
             away = np.abs(edges[:-1] / edges[-1] - target)
             cost += 2.5 * away + 30 * np.maximum(away - 0.12, 0) ** 2
+            if trail and (share := shares.get(item, 0)) > 0.5:
+                # Words from the story's second half must not get ahead of its pictures.
+                cost += 25 * np.maximum(place_in_trailer(share) - AHEAD - edges[:-1] / edges[-1], 0)
         cost += 0.3 * (acts != acts[ends - 1]) + 2.0 * too_early
         cost += (0.5 if is_card else 2.0) * (climax_s[ends] - climax_s[starts])
         cost[(edges[ends] > edges[-1] - rate.frame(LAST_IMAGE_S)) | (starts == 0)] = np.inf
