@@ -7,7 +7,7 @@ from transformers import AutoModel, AutoProcessor
 from beat_trailer.aligner.arrays import unit
 from beat_trailer.tools.analysis.pictures.bank import shipped_vectors
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
-from beat_trailer.tools.analysis.pictures.qualities import has_text, is_seen
+from beat_trailer.tools.analysis.pictures.qualities import has_text, presence
 from beat_trailer.tools.analysis.pictures.wording import fixed_phrases
 from beat_trailer.tools.models.hub import model_folder
 from beat_trailer.tools.models.siglip import MODEL, Siglip
@@ -45,6 +45,5 @@ def test_text_and_subjects_are_told_from_their_absence(cache):
     features, embeddings = unit(Siglip().embed_images([*photos(), titled])), Embeddings(cache)
     assert has_text(embeddings, features).tolist() == [False, False, False, True]
     subjects = ["cat", "rocket", "cup of coffee", "submarine", "horse", "snow"]
-    assert [is_seen(embeddings, features[:3], each) for each in subjects] == [True] * 3 + [
-        False
-    ] * 3
+    seen = [presence(embeddings, features[:3], each).max() == 1 for each in subjects]
+    assert seen == [True] * 3 + [False] * 3

@@ -43,7 +43,3 @@ def presence(embeddings: Embeddings, features: Floats, subject: str) -> Floats:
     return np.interp(
         subject_lead(embeddings, features, subject), [CLEARLY_SEEN / 3, CLEARLY_SEEN], [0, 1]
     )
-
-
-def is_seen(embeddings: Embeddings, features: Floats, subject: str) -> bool:
-    return bool(subject_lead(embeddings, features, subject).max() > CLEARLY_SEEN)
