@@ -30,7 +30,7 @@ def analyzer(state: State, context: RunContext) -> NodeResult:
     story_end = clock(found.film.rate.seconds(found.credits_frame))
     tempo = f"at {found.bpm:g} BPM" if found.bpm else "with no pulse"
     summary = f"{found.shots} shots, the story ending at {story_end}; {found.bars} bars {tempo}"
-    return summary, {"analysis": found}
+    return "; ".join(filter(None, [summary, found.story])), {"analysis": found}
 
 
 def parser(state: State, context: RunContext) -> NodeResult:
