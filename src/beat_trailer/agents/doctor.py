@@ -70,7 +70,7 @@ def _downloads(models: Models) -> list[Check]:
     from beat_trailer.tools.models.siglip import MODEL as PICTURES
 
     repos = {"Picture model": PICTURES, "Speech model": SPEECH}
-    if any(models.built_in(a) and (a == "writer" or models.configured(a)) for a in AGENTS):
+    if any(models.built_in(a) and models.configured(a) for a in AGENTS):
         repos["Built-in language model"] = BUILT_IN_REPO
     later = "is not downloaded; the first run that needs it fetches it from huggingface.co"
     return [

@@ -101,11 +101,6 @@ def _picture_tower(device: Device) -> Any:
     return tower.to(device.name)
 
 
-def release_text_tower() -> None:
-    """Make room for a larger model. The tower is quick to load again, unlike its tokenizer."""
-    _text_tower.cache_clear()
-
-
 @cache
 def _text_tower() -> Any:
     from transformers import SiglipTextModel
