@@ -1,6 +1,6 @@
 """How well a `Story` agrees with the model-made labels in `story_labels.json`.
 
-python -m support.story_scores MEDIA_FOLDER      (in tests/)
+python tests/support/story_scores.py MEDIA_FOLDER
 """
 
 import json
