@@ -16,7 +16,7 @@ from beat_trailer.tools.editing.items import with_ids
 from beat_trailer.tools.editing.length import SHORTEST_S
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.planning.explain import Explainer
-from beat_trailer.tools.editing.planning.phrasing import phrased, variety
+from beat_trailer.tools.editing.planning.phrasing import FEWEST_SLOTS, phrased, variety
 from beat_trailer.tools.editing.planning.plan import Plan, make_plan
 from beat_trailer.tools.editing.planning.problem import build_problem
 from beat_trailer.tools.editing.planning.scoring import requested
@@ -94,18 +94,19 @@ def _solve(preset: Preset, plan: Plan, problem: Problem) -> Solution | None:
     cut, phrasing = plan.cut, preset.phrasing
     if not phrasing:
         return bar_dp(problem) if preset.elastic else bar_dp(problem, 1, 1)
-    if not cut.rules.paces:
-        if not ((solution := bar_dp(problem)) and cut.mostly_gaps):
-            return solution
+    exact, stricter = in_phrase(plan, problem.span_bonus.shape[1]), preset.weights.stricter_phrase
+    for weight in stricter[-1:] if cut.rules.paces else (0, *stricter):
+        solution = bar_dp(replace(problem, span_bonus=problem.span_bonus + weight * exact))
+        if not (solution and cut.mostly_gaps):
+            break
         lengths_s = [
             cut.rate.seconds(problem.edges[end] - problem.edges[start])
             for start, end, take in solution.segments
             if take != NO_CANDIDATE
         ]
-        if not variety(lengths_s).shortfall(phrasing, phrasing.leeway):
-            return solution
-    strictly = preset.weights.strict_phrase * in_phrase(plan, problem.span_bonus.shape[1])
-    return bar_dp(replace(problem, span_bonus=problem.span_bonus + strictly))
+        if len(lengths_s) < FEWEST_SLOTS or not variety(lengths_s).shortfall(phrasing, phrasing.leeway):
+            break
+    return solution
 
 
 def _attempts(material: Material, plan: Plan, usable: Flags) -> Iterator[_Attempt]:

@@ -45,7 +45,7 @@ class Tempo:
 class Phrasing:
     """The rhythm of the cutting. Its costs are in squared octaves from a clip's wanted length."""
 
-    tempo: Tempo = field(default_factory=lambda: Tempo(quiet_s=2.3, climax_s=1.05, by_music=0.4))
+    tempo: Tempo = field(default_factory=lambda: Tempo(quiet_s=2.0, climax_s=1.1, by_music=0.4))
     """Of the clips in a run."""
     phrase_s: float = 9.0
     shortest_phrase_s: float = 3.5
@@ -53,12 +53,16 @@ class Phrasing:
     held_octaves: float = 0.85
     burst_octaves: float = -1.2
     burst_clips: dict[ActName, float] = field(default_factory=lambda: _by_act(0, 0, 2.5, 3.5, 0))
+    reaction_s: float = 1.5
+    """The clip that ends the outline's obstacle lasts at least this long."""
     last_image_s: float = 2.3
+    shortest_last_image_s: float = 1.5
+    """It may give beats to the clip before, for the sake of a better shot."""
     longest_s: float = 5.0
     least_spread: float = 0.6
     """Real trailers' median is 0.63, and a quarter of them are under 0.53."""
     most_alike: float = 0.34
-    leeway: float = 0.04
+    leeway: float = 0.05
     """By how much the finished cut may miss those two."""
     across_hit: float = 2.5
     weak_beat: dict[str, float] = field(
@@ -78,7 +82,7 @@ def _roles() -> dict[PartName | Literal["reaction"], Role]:
             "moment": 0.3,
             "striking": 0.2,
         },
-        "obstacle": {"threat": 0.6, "action": 0.3, "moment": 1.0, "cast": 0.3, "others": 0.5},
+        "obstacle": {"threat": 0.6, "action": 0.3, "moment": 1.0, "cast": 0.3, "others": 0.6, "face": 0.3},
         "reaction": {"reaction": 2.5},
         "escalation": {"striking": 0.4, "cast": 1.0, "action": 0.2, "moment": 0.4, "wide": 0.2},
         "climax": {"action": 0.8, "threat": 0.4, "moment": 0.7, "striking": 0.3, "face": 0.6},
@@ -102,17 +106,19 @@ class Telling:
         }
     )
     """Of the clips before the climax."""
-    earliest_climax: float = 0.76
+    earliest_climax: float = 0.78
     run_clips: float = 2.0
     climax_run_clips: float = 2.8
     off_centre: float = 8.0
     """Lost by a turn for the square of its distance from the middle of the footage."""
     misplaced: float = 0.12
     """The share of its time that a part gives or takes, so that a settled clip lies in its own."""
+    on_card: float = 0.2
+    """The same, so that the next part begins on a card."""
     most_disorder: float = 0.24
     """How far the climax may lower Kendall's tau by going back for action."""
-    least_tau: float = 0.63
-    """A first cut that falls below this is outlined again, with a climax that does not go back."""
+    least_tau: float = 0.61
+    """A first cut that falls below this is outlined again, allowing half the disorder."""
     told_already: float = 1.2
     """Lost by a passage for the climax that lies among those of the parts before it."""
     lateness: dict[PartName, float] = field(
@@ -121,6 +127,8 @@ class Telling:
     """Earned by a passage at the end of those that a part can draw on."""
     shared: float = 1.0
     """Lost by a passage that another part draws on."""
+    settled: float = 1.0
+    """Earned by a passage that a line's picture in the part comes from."""
     too_short: float = 3.0
     """Lost by footage that cannot last out a part of one clip."""
 
@@ -131,6 +139,8 @@ class Telling:
     """Lost as well, times the root of its distance from them as a share of the story."""
     behind: float = 4.0
     """How many times that distance counts for a take from before the scene that is due."""
+    undone: float = 15.0
+    """Lost after the obstacle by a take of what led up to it: a cause after its reaction."""
     excused: float = 0.8
     """The share of these costs that a subject is spared, if the user or a card has named it."""
     out_of_turn: float = 1.6
@@ -140,11 +150,11 @@ class Telling:
     """Earned by showing one of the part's characters, as BEAT or the user chose them."""
     lead: float = 7.0
     """Earned by the lead's face in the slot that introduces them."""
-    line: float = 1.4
+    line: float = 1.8
     """Earned under a line by its speaker or a listener."""
     named_in_line: float = 1.8
     """How many times that is earned by what the line names."""
-    card: float = 3.0
+    card: float = 6.0
     """Earned after a card by what it names."""
     run: float = 0.6
     """Lost by a cut to another scene."""
@@ -178,8 +188,9 @@ class Weights:
     """Lost by footage that another variant uses."""
     murky: float = 0.4
     """Lost for each standard deviation that a take is darker, flatter or softer than the film."""
-    unreadable: float = 1.5
-    """Lost for each octave that a clip is shorter than its dark or flat picture takes to read."""
+    unreadable: float = 1.3
+    """Lost for each octave that a clip is shorter than its dark or flat picture takes to read, and
+    again for their square."""
     outline_asked: float = 0.3
     """The share of `more`, `less`, `mood` and `other_variant` that counts in choosing scenes."""
     motionless: float = 1.0
@@ -207,8 +218,9 @@ class Weights:
     """Lost by a clip for each squared octave between its length and the wanted one."""
     phrase: float = 1.5
     """Earned by a clip that fills a slot of the phrasing exactly."""
-    strict_phrase: float = 8.0
-    """Earned as well where the user asked for a pace, or a first search gave a metronome."""
+    stricter_phrase: tuple[float, ...] = (1.5, 4.0, 12.0)
+    """Earned as well in each further search, while a first cut comes out as a metronome. The last
+    holds at once where the user asked for a pace."""
     off_downbeat: dict[str, float] = field(
         default_factory=lambda: {"downbeat": 0.0, "half bar": 0.25, "beat": 0.7}
     )

@@ -184,8 +184,10 @@ def _words(material: Material, cut: Cut, story: Story) -> Verdict:
             or shows(n, line.text)
             for n in under
         ):
+            # The index can miss who it is, so only a picture of nobody is worth replacing.
+            peopled = any(story.appearances(cut.clips[n].source_frames) for n in under)
             text = "the line is over neither its speaker, a listener nor what it names"
-            faults.append(Fault(line.placed(cut.rate).at_frame, text, under[0]))
+            faults.append(Fault(line.placed(cut.rate).at_frame, text, None if peopled else under[0]))
     for card in cut.taglines:
         after = next((n for n, c in enumerate(cut.clips) if c.end_frame > card.end_frame), None)
         if after is not None and (follows := shows(after, card.text)) is not None:

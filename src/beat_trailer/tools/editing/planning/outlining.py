@@ -90,18 +90,22 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
         name: [slot for slot in slots if starts[name] <= slot.at_frame < ends[name]]
         for name in starts
     }
+    settled = {
+        name: [footage.index_at(c.source_frame) for c in cut.clips if start <= c.at_frame < ends[name]]
+        for name, start in starts.items()
+    }
 
     chosen: dict[PartName, list[range]] = {"obstacle": [turn]}
     late = (turn.stop + 2 * count) // 3
     if "escalation" in own:
         within = range(turn.stop, max(late, turn.stop + 1))
-        chosen["escalation"] = _best(footage, telling, "escalation", within, own["escalation"], [])
+        chosen["escalation"] = _best(footage, telling, "escalation", within, own["escalation"], [], [])
     told = range(wish, max([turn.stop, *(each.stop for each in chosen.get("escalation", []))]))
     chosen["climax"] = _climax(footage, telling, turn, told, len(fast), len(slots) + len(cut.clips))
     draws_on["last image"] = range(min(turn.stop, count - 1), count)
     for name in [name for name in own if name not in chosen]:
         taken = [each for passages in chosen.values() for each in passages]
-        chosen[name] = _best(footage, telling, name, draws_on[name], own[name], taken)
+        chosen[name] = _best(footage, telling, name, draws_on[name], own[name], taken, settled[name])
     return [
         Part(
             name=name,
@@ -160,10 +164,12 @@ def _timed(
     telling: Telling,
 ) -> dict[PartName, int]:
     """The frame on which each part begins: near its share of the slots, but so that the clips
-    that are settled already fall in the parts that they belong to. A part may get no time."""
+    that are settled already fall in the parts that they belong to, and best on a card. A part
+    may get no time."""
     names, starts, first = list(draws_on), dict[PartName, int](), 0
     told = np.array([0, *accumulate(slot.frames**0.5 for slot in slots)])
     settled = [(clip.at_frame, footage.index_at(clip.source_frame)) for clip in cut.clips]
+    after_cards = {card.end_frame for card in cut.taglines}
     for number, name in enumerate(names):
         if first == len(slots):
             break
@@ -176,6 +182,7 @@ def _timed(
                 + telling.misplaced
                 * sum((at < slots[end].at_frame) != (film < border) for at, film in settled)
                 * bool(border)
+                - telling.on_card * (slots[end].at_frame in after_cards)
                 for end in range(max(first, 1), len(slots))
             }
             end = min(costs, key=costs.__getitem__, default=end)
@@ -219,7 +226,14 @@ def _climax(
         if lively and len(chosen) < wanted and disorder + cost <= telling.most_disorder:
             chosen.append(passage)
             disorder += cost
-    return sorted(chosen, key=lambda passage: passage.start)
+    back = sorted((x for x in chosen if x.start < turn.start), key=lambda x: x.start)
+    onward = [x for x in chosen if x not in back]
+    # Scenes share the time evenly, so the later ones are divided to take up what is left.
+    while back and onward and len(back + onward) < wanted and len(most := max(onward, key=len)) > 1:
+        onward = [x for x in onward if x != most] + [most[: len(most) // 2], most[len(most) // 2 :]]
+    onward.sort(key=lambda passage: passage.start)
+    first = int(len(onward) > 1)  # The escalation leads into it, and the rest is intercut.
+    return [*onward[:first], *back, *onward[first:]]
 
 
 def _best(
@@ -229,18 +243,23 @@ def _best(
     within: range,
     slots: list[Placed],
     taken: list[range],
+    settled: list[int],
 ) -> list[range]:
-    """As many passages of a range as give the slots short runs, in film order. The less of one
-    that other parts draw on, the better."""
+    """As many passages of a range as give the slots short runs, in film order.
+
+    One is better for holding a clip that is `settled` in the part, and worse for being `taken`.
+    """
     fit = footage.fit(telling.roles[name])
     if len(slots) == 1:
         fit = fit - telling.too_short * (footage.room < 0.75 * slots[0].frames)
-    wanted = max(round(len(slots) / telling.run_clips), 1)
+    settled = [index for index in settled if index in within]
+    wanted = max(min(round((len(slots) + len(settled)) / telling.run_clips), len(slots)), 1)
     run = max(len(slots) / wanted, 1)
     shared = 0 if name == "last image" else telling.shared
     worth = {
         each: _worth(fit, each, run)
         - shared * any(each.start < x.stop and x.start < each.stop for x in taken)
+        + telling.settled * any(index in each for index in settled)
         + telling.lateness.get(name, 0) * (each.start - within.start) / len(within)
         for each in footage.passages(within)
     }

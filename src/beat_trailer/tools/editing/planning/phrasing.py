@@ -14,6 +14,7 @@ from beat_trailer.aligner.arrays import Flags, Floats, runs
 from beat_trailer.aligner.rhythm import pace_cost, span_sums
 from beat_trailer.messages.cut import Cut
 from beat_trailer.tools.editing.grid import edges_of, shortest_clip, wanted_lengths
+from beat_trailer.tools.editing.parts import placed_parts
 from beat_trailer.tools.editing.planning.plan import Plan
 from beat_trailer.tools.editing.presets import Phrasing
 
@@ -69,7 +70,18 @@ def phrased(plan: Plan, phrasing: Phrasing) -> Plan:
     slots, wanted_s = sorted([*whole, *slots]), plan.wanted_s.copy()
     for start, end in slots:
         wanted_s[start:end] = edges_s[end] - edges_s[start]
-    return replace(plan, wanted_s=wanted_s, slots=slots)
+    return replace(plan, wanted_s=wanted_s, slots=slots, other_slots=[*_later_ends(plan, slots, phrasing)])
+
+
+def _later_ends(plan: Plan, slots: Slots, phrasing: Phrasing) -> Iterator[tuple[int, int]]:
+    """Shorter slots for the last image, and those that take up the steps it leaves."""
+    cut = plan.cut
+    for (before, edge), (first, end) in pairwise(slots):
+        if edge == first and plan.steps[end - 1].end_frame == cut.hit_frame:
+            for start in range(first + 1, end):
+                held_s = cut.rate.seconds(cut.hit_frame - plan.steps[start].at_frame)
+                if held_s >= phrasing.shortest_last_image_s:
+                    yield from ((before, start), (start, end))
 
 
 def last_image_frame(cut: Cut, phrasing: Phrasing) -> int:
@@ -102,7 +114,8 @@ def _hits(cut: Cut, phrasing: Phrasing) -> list[int]:
 def _contour(plan: Plan, phrasing: Phrasing) -> Floats:
     """For each step, the octaves by which a clip there is longer than those of a run.
 
-    A card on black ends a phrase as a hit does.
+    A card on black ends a phrase as a hit does. No burst hurries the outline's set-up, or the
+    reaction to its obstacle.
     """
     cut, octaves = plan.cut, np.zeros(len(plan.steps))
     middles = np.array([step.at_frame + step.frames / 2 for step in plan.steps])
@@ -117,12 +130,20 @@ def _contour(plan: Plan, phrasing: Phrasing) -> Floats:
         bursts = inside & (end - middles < np.minimum(burst, 0.4 * (end - first)))
         octaves[inside & (middles - first < run * 2**phrasing.held_octaves)] = phrasing.held_octaves
         octaves[bursts] = phrasing.burst_octaves
+    for part, frames in placed_parts(cut):
+        inside = (frames.start <= middles) & (middles < frames.stop) & ~plan.blank
+        if part.name in ("who", "want"):
+            octaves[inside] = octaves[inside].clip(0)
+        elif part.name == "obstacle" and inside.any():
+            held = cut.rate.frame(phrasing.reaction_s)
+            reacts = inside & (middles > middles[inside].max() + beat / 2 - held)
+            octaves[reacts] = np.maximum(octaves, np.log2(held / run))[reacts]
     return octaves
 
 
 def _span_costs(plan: Plan, phrasing: Phrasing) -> Floats:
     """`[j, k]` is the cost of a slot of `k + 1` steps from `j`: for its distance from the wanted
-    length, for starting on a weak beat, and for running across a hit."""
+    length, for starting on a weak beat, and for running across a hit or into another part."""
     cut, steps = plan.cut, plan.steps
     wanted_s = wanted_lengths(cut, steps, phrasing.tempo) * 2 ** _contour(plan, phrasing)
     lengths_s = np.array([cut.rate.seconds(step.frames) for step in steps])
@@ -136,7 +157,8 @@ def _span_costs(plan: Plan, phrasing: Phrasing) -> Floats:
     cost += (weak * np.minimum(wanted_s, 1.5))[:, None]
     shortest_s = cut.rate.seconds(shortest_clip(cut.rate) - 0.5)
     cost += MISFIT_COST * ((span_s < shortest_s) | (span_s > longest_s))
-    hits = np.isin([step.at_frame for step in steps], _hits(cut, phrasing)).astype(float)
+    breaks = [*_hits(cut, phrasing), *(frames.start for _, frames in placed_parts(cut))]
+    hits = np.isin([step.at_frame for step in steps], breaks).astype(float)
     cost += phrasing.across_hit * (span_sums(hits, longest) > hits[:, None])
     return np.nan_to_num(cost, nan=np.inf, posinf=np.inf)
 

@@ -26,6 +26,8 @@ class Plan:
     """Whether the step lies in a gap."""
     slots: list[tuple[int, int]] = field(default_factory=list)
     """The first and end step of each clip that the phrasing asks for, if there is one."""
+    other_slots: list[tuple[int, int]] = field(default_factory=list)
+    """Those that would do as well."""
 
     @property
     def placed_slots(self) -> list[Placed]:

@@ -31,6 +31,8 @@ SCORED_S = 2.0
 """A clip of this length earns its score once."""
 ALIKE = (0.55, 0.8)
 """The range of the similarity at which two takes count as the same shot."""
+ALIKE_IN_A_STORY = 0.74
+"""An outline stays with its characters and comes back to places, so only near twins count."""
 HISTORIES = 2
 PAPER_ETA, PAPER_TOO_SIMILAR = 0.9, 0.8
 INSIDE_BAR_COST = 5.0
@@ -71,7 +73,8 @@ def build_problem(
                 scene_weight=telling.run,
                 reversal_weight=telling.reversal * strictness,
             )
-        too_similar = np.inf if allow_alike else _too_similar(similarity)
+        too_similar = ALIKE_IN_A_STORY if plan.cut.outline else _too_similar(similarity)
+        too_similar = np.inf if allow_alike else too_similar
         problem, terms = _beats(material, plan, takes, terms, allowed, joins, too_similar)
     if allow_alike:
         problem = replace(problem, too_similar=np.inf)
@@ -124,7 +127,10 @@ def _beats(
     price = (prices(worth, clip_share * plan.open) * rules_out).max(axis=1)
     # The last image is the one remembered, and the search reaches it last.
     if (last := plan.last_image & plan.open).any():
-        saved = worth[last][-1].argmax()
+        ending = [(a, b) for a, b in (*plan.slots, *plan.other_slots) if last[a:b].all()]
+        needed = min((edges[b] - edges[a] for a, b in ending), default=0)
+        held = fuse(terms, allowed & (capacity >= needed)) if needed else worth
+        saved = held[last][-1].argmax()
         kept_back = np.outer(~last, rules_out[saved])
         terms = terms | {"saved for last": -weights.saved_for_last * kept_back}
         price[saved] = 0

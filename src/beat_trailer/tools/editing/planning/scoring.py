@@ -52,7 +52,8 @@ def score_terms(
         terms["picture"] = _picture_quality(material, takes, samples)
     if weights.unreadable:
         needed_s = time_to_read_s(takes.mean(clarity(survey)))
-        terms["murk"] = -weights.unreadable * np.log2(needed_s / plan.wanted_s[:, None]).clip(0)
+        octaves = np.log2(needed_s / plan.wanted_s[:, None]).clip(0)
+        terms["murk"] = -weights.unreadable * (octaves + octaves**2)
     if any(weights.story.values()) and not plan.cut.outline:
         away = np.abs(story_position(material, plan, takes) - _progress(plan)[:, None])
         terms["story"] = -np.array([weights.story[act] for act in plan.acts])[:, None] * away

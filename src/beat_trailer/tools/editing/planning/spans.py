@@ -41,7 +41,7 @@ def span_bonus(plan: Plan, weights: Weights) -> Floats:
 def in_phrase(plan: Plan, longest: int) -> Floats:
     """`[j, k]` is 1 where the phrasing has a slot of `k + 1` steps from step `j`."""
     exact = np.zeros((len(plan.steps), longest))
-    for start, end in plan.slots:
+    for start, end in (*plan.slots, *plan.other_slots):
         exact[start, end - start - 1 : end - start] = 1
     return exact
 

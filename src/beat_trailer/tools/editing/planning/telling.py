@@ -10,7 +10,7 @@ from beat_trailer.messages.outline import Part
 from beat_trailer.messages.story import CLEAR_FACE, Story
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.material import Facts, Material
-from beat_trailer.tools.editing.naming import named
+from beat_trailer.tools.editing.naming import SURE, named
 from beat_trailer.tools.editing.parts import placed_parts
 from beat_trailer.tools.editing.planning.drama import Drama
 from beat_trailer.tools.editing.planning.plan import Plan
@@ -53,6 +53,7 @@ def told(
         if part.scenes:
             reached = _progress(plan, steps) * len(part.scenes)
             outline[steps] = -_astray(part, reached, len(shown), film_s, telling)
+            outline[steps] -= telling.undone * (_past(cut, part, film_s) & ~_among(part, film_s))
             aim_s[steps] = [part.scenes[int(at)].start_s for at in reached]
         fit = np.tile(drama.fit(telling.roles[part.name]), (steps.sum(), 1))
         if part.name == "obstacle" and len(shown) > 1:
@@ -84,6 +85,19 @@ def lead_seen_at(cut: Cut, story: Story) -> int | None:
     return min(seen, default=None)
 
 
+def _among(part: Part, film_s: Floats) -> Flags:
+    return np.any([(x.start_s <= film_s) & (film_s <= x.end_s) for x in part.scenes], axis=0)
+
+
+def _past(cut: Cut, part: Part, film_s: Floats) -> Flags:
+    """For a part after the obstacle, the takes from the wish up to the obstacle's end."""
+    earlier = {each.name: each for each, _ in placed_parts(cut) if each.start < part.start}
+    scenes = [x for name in ("want", "obstacle") if name in earlier for x in earlier[name].scenes]
+    if "obstacle" not in earlier or not scenes:
+        return np.zeros(len(film_s), bool)
+    return (min(x.start_s for x in scenes) <= film_s) & (film_s <= max(x.end_s for x in scenes))
+
+
 def _progress(plan: Plan, steps: Flags) -> Floats:
     """From 0 to 1, how far each step's clip is through the clips that BEAT chooses in a part."""
     lines = plan.under(*(clip for clip in plan.cut.clips if clip.reason != "chosen"))
@@ -103,15 +117,13 @@ def _astray(part: Part, reached: Floats, clips: int, film_s: Floats, telling: Te
         lies = number + (film_s[inside].argsort().argsort() + 0.5) / max(inside.sum(), 1)
         off[:, inside] = np.minimum(off[:, inside], np.abs(lies - reached[:, None]))
     early_or_late = (off * max(clips / len(starts), 1) - LEEWAY_CLIPS).clip(0)
-    due = reached.astype(int)
+    # A scene that goes back is a visit, so what is near it earns nothing by that.
+    latest = np.array([starts[: number + 1].argmax() for number in range(len(starts))])
+    due = latest[reached.astype(int)]
     away = outside_s[due] / (film_s.max() + 1e-9)
     away *= np.where(film_s < starts[due, None], telling.behind, 1)
-    costs = np.where(
-        np.isfinite(off),
-        np.minimum(telling.out_of_turn * early_or_late, telling.other_scene),
-        telling.other_scene + telling.far_scene * np.sqrt(away),
-    )
-    return costs * (2 if part.asked else 1)
+    elsewhere = telling.other_scene + telling.far_scene * np.sqrt(away)
+    return np.minimum(telling.out_of_turn * early_or_late, elsewhere) * (2 if part.asked else 1)
 
 
 def _introduction(plan: Plan, story: Story) -> Flags:
@@ -145,7 +157,7 @@ def _after_cards(material: Material, plan: Plan, samples: Samples) -> Floats:
     for card in plan.cut.taglines:
         after = [x for x in plan.placed_slots if x.at_frame <= card.end_frame < x.end_frame]
         if after and (subject := named(material, samples, card.text)) is not None:
-            worth[plan.under(*after)] = subject
+            worth[plan.under(*after)] = np.where(subject > SURE, 1, subject / 2)
     return worth
 
 

@@ -46,7 +46,9 @@ class Windows:
         missed = np.maximum(np.abs(centres - focus_frame) / frames - 0.3, 0)
         windows -= 1.5 * np.minimum(missed, 1)
         if shot:
-            windows += _on_beats(shot, take.start, len(windows), steps)
+            # A longer clip was chosen for what it shows, and no moment should draw it away.
+            drawn = 1 - 0.6 * np.minimum(missed, 1) * (frames >= self.facts.rate.fps)
+            windows += drawn * _on_beats(shot, take.start, len(windows), steps)
         return take.start + int(np.argmax(windows))
 
     def _subject_gone(self, shot: ShotStory, take: slice, focus_frame: int) -> Floats:
@@ -69,7 +71,7 @@ def _on_beats(shot: ShotStory, first: int, starts: int, steps: Sequence[Step]) -
     earned, frames = np.zeros(starts), steps[-1].end_frame - steps[0].at_frame
     for step in steps:
         into = step.at_frame - steps[0].at_frame
-        suits = 0.85 if not into else 1.0 if into <= frames / 2 else 0.7
+        suits = 0.85 if not into else 1.0 if into <= frames / 2 else 0.5
         suits *= 0.9 if step.stress == "beat" else 1
         for moment in shot.moments:
             if 0 <= (start := moment.frame - max(into, 1) - first) < starts:
