@@ -104,7 +104,9 @@ def _solve(preset: Preset, plan: Plan, problem: Problem) -> Solution | None:
             for start, end, take in solution.segments
             if take != NO_CANDIDATE
         ]
-        if len(lengths_s) < FEWEST_SLOTS or not variety(lengths_s).shortfall(phrasing, phrasing.leeway):
+        if len(lengths_s) < FEWEST_SLOTS or not variety(lengths_s).shortfall(
+            phrasing, phrasing.leeway
+        ):
             break
     return solution
 

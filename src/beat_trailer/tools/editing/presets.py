@@ -59,6 +59,8 @@ class Phrasing:
     shortest_last_image_s: float = 1.5
     """It may give beats to the clip before, for the sake of a better shot."""
     longest_s: float = 5.0
+    longest_told_s: float = 3.2
+    """In the wish and the obstacle, few of the shots that tell them last longer than this."""
     least_spread: float = 0.6
     """Real trailers' median is 0.63, and a quarter of them are under 0.53."""
     most_alike: float = 0.34
@@ -82,7 +84,14 @@ def _roles() -> dict[PartName | Literal["reaction"], Role]:
             "moment": 0.3,
             "striking": 0.2,
         },
-        "obstacle": {"threat": 0.6, "action": 0.3, "moment": 1.0, "cast": 0.3, "others": 0.6, "face": 0.3},
+        "obstacle": {
+            "threat": 0.6,
+            "action": 0.3,
+            "moment": 1.0,
+            "cast": 0.3,
+            "others": 0.6,
+            "face": 0.3,
+        },
         "reaction": {"reaction": 2.5},
         "escalation": {"striking": 0.4, "cast": 1.0, "action": 0.2, "moment": 0.4, "wide": 0.2},
         "climax": {"action": 0.8, "threat": 0.4, "moment": 0.7, "striking": 0.3, "face": 0.6},
@@ -99,10 +108,10 @@ class Telling:
     shares: dict[PartName, float] = field(
         default_factory=lambda: {
             "hook": 0.8,
-            "who": 1.0,
+            "who": 1.6,
             "want": 2.6,
             "obstacle": 2.3,
-            "escalation": 2.0,
+            "escalation": 2.4,
         }
     )
     """Of the clips before the climax."""
@@ -111,16 +120,17 @@ class Telling:
     climax_run_clips: float = 2.8
     off_centre: float = 8.0
     """Lost by a turn for the square of its distance from the middle of the footage."""
-    misplaced: float = 0.12
-    """The share of its time that a part gives or takes, so that a settled clip lies in its own."""
-    on_card: float = 0.2
-    """The same, so that the next part begins on a card."""
+    misplaced_clip: float = 0.06
+    misplaced_card: float = 0.25
+    """The cost of a part that holds a line's picture or a card that belongs to another. A part
+    also costs the square of how far it is from its share, over that share."""
     most_disorder: float = 0.24
     """How far the climax may lower Kendall's tau by going back for action."""
     least_tau: float = 0.61
     """A first cut that falls below this is outlined again, allowing half the disorder."""
-    told_already: float = 1.2
-    """Lost by a passage for the climax that lies among those of the parts before it."""
+    told_already: float = 2.5
+    """Lost by a passage for the climax that lies among those of the parts before it. None is
+    used that is this much worse than the best."""
     lateness: dict[PartName, float] = field(
         default_factory=lambda: {"hook": -2.0, "want": -0.8, "last image": 2.0}
     )
@@ -190,7 +200,7 @@ class Weights:
     """Lost for each standard deviation that a take is darker, flatter or softer than the film."""
     unreadable: float = 1.3
     """Lost for each octave that a clip is shorter than its dark or flat picture takes to read, and
-    again for their square."""
+    steeply more as that nears a whole one."""
     outline_asked: float = 0.3
     """The share of `more`, `less`, `mood` and `other_variant` that counts in choosing scenes."""
     motionless: float = 1.0

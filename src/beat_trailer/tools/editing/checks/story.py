@@ -128,7 +128,7 @@ def _order(cut: Cut, scenes: list[int]) -> Iterator[Verdict]:
         if scenes[index] == scenes[index + 1]
         and clip.reason == after.reason == "chosen"
         and after.source_frame < clip.source_frame
-        and after.at_frame < told
+        and clip.end_frame == after.at_frame < told
     ]
     yield Verdict("causes come before reactions", f"{len(faults)} reversals in a scene", faults)
 
@@ -187,7 +187,9 @@ def _words(material: Material, cut: Cut, story: Story) -> Verdict:
             # The index can miss who it is, so only a picture of nobody is worth replacing.
             peopled = any(story.appearances(cut.clips[n].source_frames) for n in under)
             text = "the line is over neither its speaker, a listener nor what it names"
-            faults.append(Fault(line.placed(cut.rate).at_frame, text, None if peopled else under[0]))
+            faults.append(
+                Fault(line.placed(cut.rate).at_frame, text, None if peopled else under[0])
+            )
     for card in cut.taglines:
         after = next((n for n, c in enumerate(cut.clips) if c.end_frame > card.end_frame), None)
         if after is not None and (follows := shows(after, card.text)) is not None:

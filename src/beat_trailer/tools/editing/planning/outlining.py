@@ -17,6 +17,7 @@ from beat_trailer.tools.editing.parts import placed_parts
 from beat_trailer.tools.editing.planning.footage import Footage, read_footage
 from beat_trailer.tools.editing.planning.phrasing import last_image_frame, phrased
 from beat_trailer.tools.editing.planning.plan import Plan, make_plan
+from beat_trailer.tools.editing.planning.timing import part_starts
 from beat_trailer.tools.editing.presets import Telling
 
 TURN_BETWEEN = (0.25, 0.72)
@@ -80,7 +81,8 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
         "obstacle": turn,
         "escalation": range(turn.stop, count),
     }
-    starts = _timed(cut, footage, before, {k: v for k, v in draws_on.items() if v}, telling)
+    draws_on = {name: samples for name, samples in draws_on.items() if samples}
+    starts = part_starts(material, cut, footage, before, draws_on, telling)
     if fast := [slot for slot in slots if climax <= slot.at_frame < last]:
         starts["climax"] = fast[0].at_frame
     if last > max(starts.values(), default=-1):
@@ -91,7 +93,9 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
         for name in starts
     }
     settled = {
-        name: [footage.index_at(c.source_frame) for c in cut.clips if start <= c.at_frame < ends[name]]
+        name: [
+            footage.index_at(c.source_frame) for c in cut.clips if start <= c.at_frame < ends[name]
+        ]
         for name, start in starts.items()
     }
 
@@ -99,13 +103,17 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
     late = (turn.stop + 2 * count) // 3
     if "escalation" in own:
         within = range(turn.stop, max(late, turn.stop + 1))
-        chosen["escalation"] = _best(footage, telling, "escalation", within, own["escalation"], [], [])
-    told = range(wish, max([turn.stop, *(each.stop for each in chosen.get("escalation", []))]))
+        chosen["escalation"] = _best(
+            footage, telling, "escalation", within, own["escalation"], [], []
+        )
+    told = [range(wish, turn.stop), *chosen.get("escalation", [])]
     chosen["climax"] = _climax(footage, telling, turn, told, len(fast), len(slots) + len(cut.clips))
     draws_on["last image"] = range(min(turn.stop, count - 1), count)
     for name in [name for name in own if name not in chosen]:
         taken = [each for passages in chosen.values() for each in passages]
-        chosen[name] = _best(footage, telling, name, draws_on[name], own[name], taken, settled[name])
+        chosen[name] = _best(
+            footage, telling, name, draws_on[name], own[name], taken, settled[name]
+        )
     return [
         Part(
             name=name,
@@ -156,44 +164,8 @@ def _wish(footage: Footage, cut: Cut, turn: int) -> int:
     return min(starts, default=round(wanted))
 
 
-def _timed(
-    cut: Cut,
-    footage: Footage,
-    slots: list[Placed],
-    draws_on: dict[PartName, range],
-    telling: Telling,
-) -> dict[PartName, int]:
-    """The frame on which each part begins: near its share of the slots, but so that the clips
-    that are settled already fall in the parts that they belong to, and best on a card. A part
-    may get no time."""
-    names, starts, first = list(draws_on), dict[PartName, int](), 0
-    told = np.array([0, *accumulate(slot.frames**0.5 for slot in slots)])
-    settled = [(clip.at_frame, footage.index_at(clip.source_frame)) for clip in cut.clips]
-    after_cards = {card.end_frame for card in cut.taglines}
-    for number, name in enumerate(names):
-        if first == len(slots):
-            break
-        end = len(slots)
-        if later := names[number + 1 :]:
-            share = telling.shares[name] / sum(telling.shares[each] for each in (name, *later))
-            border = draws_on[later[0]].start
-            costs = {
-                end: abs((told[end] - told[first]) / (told[-1] - told[first]) - share)
-                + telling.misplaced
-                * sum((at < slots[end].at_frame) != (film < border) for at, film in settled)
-                * bool(border)
-                - telling.on_card * (slots[end].at_frame in after_cards)
-                for end in range(max(first, 1), len(slots))
-            }
-            end = min(costs, key=costs.__getitem__, default=end)
-        if end > first:
-            starts[name] = slots[first - 1].end_frame if first else 0
-        first = end
-    return starts
-
-
 def _climax(
-    footage: Footage, telling: Telling, turn: range, told: range, clips: int, of_clips: int
+    footage: Footage, telling: Telling, turn: range, told: list[range], clips: int, of_clips: int
 ) -> list[range]:
     """The passages with the most action, best from outside what has been `told`.
 
@@ -201,7 +173,7 @@ def _climax(
     before the turn, whose sequel has been seen.
     """
     fit, count = footage.fit(telling.roles["climax"]), len(footage)
-    wanted, late = max(round(clips / telling.climax_run_clips), 1), told.stop
+    wanted, late = max(round(clips / telling.climax_run_clips), 1), told[-1].stop
     offered = [
         *(
             x
@@ -213,7 +185,7 @@ def _climax(
     worth = {
         each: _worth(fit, each, telling.run_clips)
         + each.start / count
-        - telling.told_already * (each.start in told)
+        - telling.told_already * any(each[len(each) // 2] in x for x in told)
         for each in offered
     }
     action = footage.drama.qualities["action"][footage.kept]
@@ -222,7 +194,10 @@ def _climax(
         # Kendall's tau falls by four times the share of clips moved, times the share they pass.
         passed = max(late - passage.start, 0) / late * (1 - clips / of_clips)
         cost = 4 * clips / wanted / of_clips * passed
-        lively = not chosen or _worth(action, passage, telling.climax_run_clips) > LIVELY
+        lively = not chosen or (
+            _worth(action, passage, telling.climax_run_clips) > LIVELY
+            and worth[passage] > worth[chosen[0]] - telling.told_already
+        )
         if lively and len(chosen) < wanted and disorder + cost <= telling.most_disorder:
             chosen.append(passage)
             disorder += cost

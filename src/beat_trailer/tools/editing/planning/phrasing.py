@@ -70,7 +70,9 @@ def phrased(plan: Plan, phrasing: Phrasing) -> Plan:
     slots, wanted_s = sorted([*whole, *slots]), plan.wanted_s.copy()
     for start, end in slots:
         wanted_s[start:end] = edges_s[end] - edges_s[start]
-    return replace(plan, wanted_s=wanted_s, slots=slots, other_slots=[*_later_ends(plan, slots, phrasing)])
+    return replace(
+        plan, wanted_s=wanted_s, slots=slots, other_slots=[*_later_ends(plan, slots, phrasing)]
+    )
 
 
 def _later_ends(plan: Plan, slots: Slots, phrasing: Phrasing) -> Iterator[tuple[int, int]]:
@@ -157,6 +159,11 @@ def _span_costs(plan: Plan, phrasing: Phrasing) -> Floats:
     cost += (weak * np.minimum(wanted_s, 1.5))[:, None]
     shortest_s = cut.rate.seconds(shortest_clip(cut.rate) - 0.5)
     cost += MISFIT_COST * ((span_s < shortest_s) | (span_s > longest_s))
+    for part, frames in placed_parts(cut):
+        if part.name in ("want", "obstacle"):
+            inside = np.array([step.at_frame in frames for step in steps])
+            too_long = span_s > max(phrasing.longest_told_s, wanted_s[inside].min(initial=np.inf))
+            cost += phrasing.across_hit * (inside[:, None] & too_long)
     breaks = [*_hits(cut, phrasing), *(frames.start for _, frames in placed_parts(cut))]
     hits = np.isin([step.at_frame for step in steps], breaks).astype(float)
     cost += phrasing.across_hit * (span_sums(hits, longest) > hits[:, None])

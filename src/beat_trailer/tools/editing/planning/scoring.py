@@ -53,7 +53,7 @@ def score_terms(
     if weights.unreadable:
         needed_s = time_to_read_s(takes.mean(clarity(survey)))
         octaves = np.log2(needed_s / plan.wanted_s[:, None]).clip(0)
-        terms["murk"] = -weights.unreadable * (octaves + octaves**2)
+        terms["murk"] = -weights.unreadable * (octaves + (1.6 * octaves) ** 3)
     if any(weights.story.values()) and not plan.cut.outline:
         away = np.abs(story_position(material, plan, takes) - _progress(plan)[:, None])
         terms["story"] = -np.array([weights.story[act] for act in plan.acts])[:, None] * away
