@@ -74,7 +74,7 @@ def with_picture(material: Material, cut: Cut) -> Cut:
     outlined, telling = with_outline(material, cut), material.preset.telling
     filled = _with_shots(material, outlined)
     if telling and outlined is not cut and kendall_tau(filled) < telling.least_tau:
-        stricter = replace(telling, most_disorder=telling.most_disorder / 2)
+        stricter = replace(telling, most_disorder=telling.most_disorder * 2 / 3)
         onward = replace(material.preset, telling=stricter)
         if (again := with_outline(replace(material, preset=onward), cut)) != outlined:
             filled = max(filled, _with_shots(material, again), key=kendall_tau)

@@ -109,9 +109,9 @@ class Telling:
         default_factory=lambda: {
             "hook": 0.8,
             "who": 1.6,
-            "want": 2.6,
+            "want": 3.0,
             "obstacle": 2.3,
-            "escalation": 2.4,
+            "escalation": 2.0,
         }
     )
     """Of the clips before the climax."""
@@ -121,13 +121,13 @@ class Telling:
     off_centre: float = 8.0
     """Lost by a turn for the square of its distance from the middle of the footage."""
     misplaced_clip: float = 0.06
-    misplaced_card: float = 0.25
+    misplaced_card: float = 0.45
     """The cost of a part that holds a line's picture or a card that belongs to another. A part
     also costs the square of how far it is from its share, over that share."""
-    most_disorder: float = 0.24
+    most_disorder: float = 0.26
     """How far the climax may lower Kendall's tau by going back for action."""
     least_tau: float = 0.61
-    """A first cut that falls below this is outlined again, allowing half the disorder."""
+    """A first cut that falls below this is outlined again, allowing a third less disorder."""
     told_already: float = 2.5
     """Lost by a passage for the climax that lies among those of the parts before it. None is
     used that is this much worse than the best."""

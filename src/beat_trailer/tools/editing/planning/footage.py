@@ -90,3 +90,9 @@ def read_footage(material: Material, plan: Plan) -> Footage | None:
     dim = np.log2(clarity(facts.survey)[samples.frame].clip(0.1, 1))
     appeal = weights.outline_asked * asked + weights.unreadable * dim
     return Footage(facts, samples, drama, kept, room[kept], appeal[kept])
+
+
+def run_worth(fit: Floats, passage: range, clips: float) -> float:
+    """The mean fit of the samples that a run would use. Those that it lacks count as ordinary."""
+    best = np.sort(fit[passage.start : passage.stop])[-round(clips) :]
+    return float((best.sum() + (round(clips) - len(best)) * np.median(fit)) / round(clips))

@@ -5,7 +5,6 @@ comes before it says who they are and what they want, and what comes after escal
 """
 
 from collections import Counter
-from itertools import accumulate
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from beat_trailer.messages.outline import Outline, Part, PartName
 from beat_trailer.tools.editing.guard import usable_frames
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.parts import placed_parts
-from beat_trailer.tools.editing.planning.footage import Footage, read_footage
+from beat_trailer.tools.editing.planning.footage import Footage, read_footage, run_worth
+from beat_trailer.tools.editing.planning.climax import climax_passages
 from beat_trailer.tools.editing.planning.phrasing import last_image_frame, phrased
 from beat_trailer.tools.editing.planning.plan import Plan, make_plan
 from beat_trailer.tools.editing.planning.timing import part_starts
@@ -25,10 +25,6 @@ TURN_BETWEEN = (0.25, 0.72)
 SAMPLES_A_CLIP = 2.2
 """How much the search gets to choose from in the scene of the turn."""
 MOST_CHARACTERS = 3
-LIVELY = 0.4
-"""In standard deviations above the film's mean, the action that a run of the climax needs."""
-ACTION_FINENESS = 2
-"""Action comes in short stretches, so the climax looks at smaller passages."""
 
 
 def with_outline(material: Material, cut: Cut) -> Cut:
@@ -107,7 +103,7 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
             footage, telling, "escalation", within, own["escalation"], [], []
         )
     told = [range(wish, turn.stop), *chosen.get("escalation", [])]
-    chosen["climax"] = _climax(footage, telling, turn, told, len(fast), len(slots) + len(cut.clips))
+    chosen["climax"] = climax_passages(footage, telling, turn, told, len(fast), len(slots) + len(cut.clips))
     draws_on["last image"] = range(min(turn.stop, count - 1), count)
     for name in [name for name in own if name not in chosen]:
         taken = [each for passages in chosen.values() for each in passages]
@@ -164,53 +160,6 @@ def _wish(footage: Footage, cut: Cut, turn: int) -> int:
     return min(starts, default=round(wanted))
 
 
-def _climax(
-    footage: Footage, telling: Telling, turn: range, told: list[range], clips: int, of_clips: int
-) -> list[range]:
-    """The passages with the most action, best from outside what has been `told`.
-
-    It goes back only as far as the trailer stays in the film's order, and not to the turn's scene
-    before the turn, whose sequel has been seen.
-    """
-    fit, count = footage.fit(telling.roles["climax"]), len(footage)
-    wanted, late = max(round(clips / telling.climax_run_clips), 1), told[-1].stop
-    offered = [
-        *(
-            x
-            for x in footage.passages(range(turn.start), ACTION_FINENESS)
-            if footage.scene[x[-1]] != footage.scene[turn.start]
-        ),
-        *footage.passages(range(turn.stop, count), ACTION_FINENESS),
-    ]
-    worth = {
-        each: _worth(fit, each, telling.run_clips)
-        + each.start / count
-        - telling.told_already * any(each[len(each) // 2] in x for x in told)
-        for each in offered
-    }
-    action = footage.drama.qualities["action"][footage.kept]
-    chosen, disorder = list[range](), 0.0
-    for passage in sorted(offered, key=worth.__getitem__, reverse=True):
-        # Kendall's tau falls by four times the share of clips moved, times the share they pass.
-        passed = max(late - passage.start, 0) / late * (1 - clips / of_clips)
-        cost = 4 * clips / wanted / of_clips * passed
-        lively = not chosen or (
-            _worth(action, passage, telling.climax_run_clips) > LIVELY
-            and worth[passage] > worth[chosen[0]] - telling.told_already
-        )
-        if lively and len(chosen) < wanted and disorder + cost <= telling.most_disorder:
-            chosen.append(passage)
-            disorder += cost
-    back = sorted((x for x in chosen if x.start < turn.start), key=lambda x: x.start)
-    onward = [x for x in chosen if x not in back]
-    # Scenes share the time evenly, so the later ones are divided to take up what is left.
-    while back and onward and len(back + onward) < wanted and len(most := max(onward, key=len)) > 1:
-        onward = [x for x in onward if x != most] + [most[: len(most) // 2], most[len(most) // 2 :]]
-    onward.sort(key=lambda passage: passage.start)
-    first = int(len(onward) > 1)  # The escalation leads into it, and the rest is intercut.
-    return [*onward[:first], *back, *onward[first:]]
-
-
 def _best(
     footage: Footage,
     telling: Telling,
@@ -232,7 +181,7 @@ def _best(
     run = max(len(slots) / wanted, 1)
     shared = 0 if name == "last image" else telling.shared
     worth = {
-        each: _worth(fit, each, run)
+        each: run_worth(fit, each, run)
         - shared * any(each.start < x.stop and x.start < each.stop for x in taken)
         + telling.settled * any(index in each for index in settled)
         + telling.lateness.get(name, 0) * (each.start - within.start) / len(within)
@@ -240,12 +189,6 @@ def _best(
     }
     best = sorted(worth, key=worth.__getitem__, reverse=True)[:wanted]
     return sorted(best, key=lambda passage: passage.start)
-
-
-def _worth(fit: np.ndarray, passage: range, clips: float) -> float:
-    """The mean fit of the samples that a run would use. Those that it lacks count as ordinary."""
-    best = np.sort(fit[passage.start : passage.stop])[-round(clips) :]
-    return float((best.sum() + (round(clips) - len(best)) * np.median(fit)) / round(clips))
 
 
 def _characters(footage: Footage, passages: list[range]) -> list[int]:
