@@ -27,6 +27,7 @@ from beat_trailer.tools.editing.planning.windows import Windows
 from beat_trailer.tools.editing.presets import Preset
 
 TAKE_S = 4.5
+HELD_S = 2.0
 TALKING = "The film has little footage without speech, so some clips show it muted."
 ALIKE = "There is little footage to choose from, so shots that look alike were allowed."
 
@@ -70,8 +71,11 @@ def _search(material: Material, plan: Plan, usable: Flags) -> list[tuple[Clip, S
         return []
     traits, asked = read_traits(material.services, samples), requested(material, plan, samples)
     appeal = traits.striking + asked[plan.open].mean(axis=0)
+    held = [slot.frames for slot in plan.placed_slots if slot.frames >= cut.rate.frame(HELD_S)]
     for attempt in _attempts(material, plan, usable):
-        takes = make_takes(facts, attempt.usable, attempt.take_frames, samples, appeal, cut.clips)
+        takes = make_takes(
+            facts, attempt.usable, attempt.take_frames, samples, appeal, cut.clips, held
+        )
         if not takes.open.any():
             continue
         problem, terms = build_problem(

@@ -116,11 +116,13 @@ class Telling:
     )
     """Of the clips before the climax."""
     earliest_climax: float = 0.78
+    plenty: float = 3.0
+    """With less than this many times its length to choose from, a trailer goes through it all."""
     run_clips: float = 2.0
     climax_run_clips: float = 2.8
     off_centre: float = 8.0
     """Lost by a turn for the square of its distance from the middle of the footage."""
-    misplaced_clip: float = 0.06
+    misplaced_clip: float = 0.15
     misplaced_card: float = 0.45
     """The cost of a part that holds a line's picture or a card that belongs to another. A part
     also costs the square of how far it is from its share, over that share."""
@@ -160,14 +162,16 @@ class Telling:
     """Earned by showing one of the part's characters, as BEAT or the user chose them."""
     lead: float = 7.0
     """Earned by the lead's face in the slot that introduces them."""
-    line: float = 1.8
+    line: float = 1.9
     """Earned under a line by its speaker or a listener."""
-    named_in_line: float = 1.8
+    named_in_line: float = 1.6
     """How many times that is earned by what the line names."""
     card: float = 6.0
     """Earned after a card by what it names."""
     run: float = 0.6
     """Lost by a cut to another scene."""
+    stutter: float = 6.0
+    """In place of `Weights.stutter`, since a run is always near to a jump cut."""
     order: float = 5.0
     """Lost by a cut that goes back across the whole story, where the outline does not."""
     reversal: float = 8.0

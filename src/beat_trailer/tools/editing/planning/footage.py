@@ -33,6 +33,8 @@ class Footage:
     """Which of `samples` they are."""
     room: Ints
     """For each, the most frames that a clip of it could last."""
+    frames: int
+    """How many usable frames there are in all."""
     appeal: Floats
     """For each, what it is worth in any role: for being clear, and asked for."""
 
@@ -47,8 +49,8 @@ class Footage:
         return self.drama.fit(role)[self.kept] + self.appeal
 
     def index_at(self, frame: int) -> int:
-        """How many of the samples lie before this film frame."""
-        return int(np.searchsorted(self.samples.frame[self.kept], frame))
+        """The last of the samples to begin by this film frame, or the first of all."""
+        return max(int(np.searchsorted(self.samples.first[self.kept], frame, "right")) - 1, 0)
 
     def span(self, passage: range) -> Span:
         first, last = self.kept[passage.start], self.kept[passage.stop - 1]
@@ -89,7 +91,7 @@ def read_footage(material: Material, plan: Plan) -> Footage | None:
     asked -= weights.other_variant * facts.flags(cut.rules.seen)[samples.frame]
     dim = np.log2(clarity(facts.survey)[samples.frame].clip(0.1, 1))
     appeal = weights.outline_asked * asked + weights.unreadable * dim
-    return Footage(facts, samples, drama, kept, room[kept], appeal[kept])
+    return Footage(facts, samples, drama, kept, room[kept], int(usable.sum()), appeal[kept])
 
 
 def run_worth(fit: Floats, passage: range, clips: float) -> float:

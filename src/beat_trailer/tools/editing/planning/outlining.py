@@ -5,6 +5,7 @@ comes before it says who they are and what they want, and what comes after escal
 """
 
 from collections import Counter
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from beat_trailer.messages.outline import Outline, Part, PartName
 from beat_trailer.tools.editing.guard import usable_frames
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.parts import placed_parts
-from beat_trailer.tools.editing.planning.footage import Footage, read_footage, run_worth
 from beat_trailer.tools.editing.planning.climax import climax_passages
+from beat_trailer.tools.editing.planning.footage import Footage, read_footage, run_worth
 from beat_trailer.tools.editing.planning.phrasing import last_image_frame, phrased
 from beat_trailer.tools.editing.planning.plan import Plan, make_plan
 from beat_trailer.tools.editing.planning.timing import part_starts
@@ -60,56 +61,26 @@ def _fillable(material: Material, cut: Cut) -> bool:
 
 def _written(material: Material, plan: Plan, footage: Footage, telling: Telling) -> list[Part]:
     assert material.preset.phrasing
-    cut, count = plan.cut, len(footage)
+    cut = plan.cut
     slots = [slot for slot in plan.placed_slots if slot.at_frame < cut.hit_frame]
     last = last_image_frame(cut, material.preset.phrasing)
     climax = next((act.at_frame for act in cut.acts if act.name == "climax"), last)
     climax = min(max(climax, round(telling.earliest_climax * cut.hit_frame)), last)
     before = [slot for slot in slots if slot.at_frame < climax]
 
-    share = telling.shares["obstacle"] / sum(telling.shares.values())
-    turn = _turn(footage, telling, round(SAMPLES_A_CLIP * max(share * len(before), 2)))
-    wish = _wish(footage, cut, turn.start)
-    draws_on: dict[PartName, range] = {
-        "hook": range(max(wish // 2, 1)),
-        "who": range(max(wish, 1)),
-        "want": range(wish, turn.start),
-        "obstacle": turn,
-        "escalation": range(turn.stop, count),
-    }
-    draws_on = {name: samples for name, samples in draws_on.items() if samples}
+    draws_on = _stretches(footage, cut, telling, len(before))
     starts = part_starts(material, cut, footage, before, draws_on, telling)
     if fast := [slot for slot in slots if climax <= slot.at_frame < last]:
         starts["climax"] = fast[0].at_frame
     if last > max(starts.values(), default=-1):
         starts["last image"] = last
-    ends = dict(zip(starts, [*list(starts.values())[1:], cut.hit_frame], strict=True))
-    own = {
-        name: [slot for slot in slots if starts[name] <= slot.at_frame < ends[name]]
-        for name in starts
-    }
-    settled = {
-        name: [
-            footage.index_at(c.source_frame) for c in cut.clips if start <= c.at_frame < ends[name]
-        ]
-        for name, start in starts.items()
-    }
-
-    chosen: dict[PartName, list[range]] = {"obstacle": [turn]}
-    late = (turn.stop + 2 * count) // 3
-    if "escalation" in own:
-        within = range(turn.stop, max(late, turn.stop + 1))
-        chosen["escalation"] = _best(
-            footage, telling, "escalation", within, own["escalation"], [], []
-        )
-    told = [range(wish, turn.stop), *chosen.get("escalation", [])]
-    chosen["climax"] = climax_passages(footage, telling, turn, told, len(fast), len(slots) + len(cut.clips))
-    draws_on["last image"] = range(min(turn.stop, count - 1), count)
-    for name in [name for name in own if name not in chosen]:
-        taken = [each for passages in chosen.values() for each in passages]
-        chosen[name] = _best(
-            footage, telling, name, draws_on[name], own[name], taken, settled[name]
-        )
+    during = dict(
+        zip(starts, starmap(range, pairwise([*starts.values(), cut.hit_frame])), strict=True)
+    )
+    if footage.frames < telling.plenty * cut.hit_frame:
+        chosen = {name: [_in_step(footage, frames, cut)] for name, frames in during.items()}
+    else:
+        chosen = _chosen(footage, cut, telling, draws_on, during, slots)
     return [
         Part(
             name=name,
@@ -119,6 +90,57 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
         )
         for name, start in starts.items()
     ]
+
+
+def _stretches(footage: Footage, cut: Cut, telling: Telling, clips: int) -> dict[PartName, range]:
+    """The footage that each part before the climax can draw on. They have `clips` between them."""
+    share = telling.shares["obstacle"] / sum(telling.shares.values())
+    turn = _turn(footage, telling, round(SAMPLES_A_CLIP * max(share * clips, 2)))
+    wish = _wish(footage, cut, turn.start)
+    stretches: dict[PartName, range] = {
+        "hook": range(max(wish // 2, 1)),
+        "who": range(max(wish, 1)),
+        "want": range(wish, turn.start),
+        "obstacle": turn,
+        "escalation": range(turn.stop, len(footage)),
+    }
+    return {name: samples for name, samples in stretches.items() if samples}
+
+
+def _in_step(footage: Footage, frames: range, cut: Cut) -> range:
+    """The passage that is as far through the footage as these frames are through the trailer."""
+    first, end = (len(footage) * edge // cut.hit_frame for edge in (frames.start, frames.stop))
+    return range(first, max(end, first + 1))
+
+
+def _chosen(
+    footage: Footage,
+    cut: Cut,
+    telling: Telling,
+    draws_on: dict[PartName, range],
+    during: dict[PartName, range],
+    slots: list[Placed],
+) -> dict[PartName, list[range]]:
+    """Each part's passages. The escalation chooses before the climax, but leaves it the end."""
+    turn, count = draws_on["obstacle"], len(footage)
+    chosen: dict[PartName, list[range]] = {"obstacle": [turn]}
+
+    def choose(name: PartName, within: range) -> None:
+        if frames := during.get(name):
+            own = [slot for slot in slots if slot.at_frame in frames]
+            settled = [footage.index_at(c.source_frame) for c in cut.clips if c.at_frame in frames]
+            taken = [each for passages in chosen.values() for each in passages]
+            chosen[name] = _best(footage, telling, name, within, own, taken, settled)
+
+    choose("escalation", range(turn.stop, max((turn.stop + 2 * count) // 3, turn.stop + 1)))
+    told = [range(draws_on.get("want", turn).start, turn.stop), *chosen.get("escalation", [])]
+    fast = sum(slot.at_frame in during.get("climax", ()) for slot in slots)
+    clips = len(slots) + len(cut.clips)
+    chosen["climax"] = climax_passages(footage, telling, turn, told, fast, clips)
+    for name in [name for name in draws_on if name not in chosen]:
+        choose(name, draws_on[name])
+    choose("last image", range(min(turn.stop, count - 1), count))
+    return chosen
 
 
 def _turn(footage: Footage, telling: Telling, size: int) -> range:
@@ -154,7 +176,7 @@ def _turn(footage: Footage, telling: Telling, size: int) -> range:
 def _wish(footage: Footage, cut: Cut, turn: int) -> int:
     """Where the footage goes from who they are to what they want: after the scene of the first
     lines, or a third of the way to the turn."""
-    spoken = [footage.index_at(cut.rate.frame(line.source.end_s)) for line in cut.lines]
+    spoken = [footage.index_at(cut.rate.frame(line.source.start_s)) + 1 for line in cut.lines]
     wanted = max([turn / 3, *(at for at in spoken if at <= 0.6 * turn)])
     starts = [each.start for each in footage.passages(range(turn)) if each.start >= wanted]
     return min(starts, default=round(wanted))

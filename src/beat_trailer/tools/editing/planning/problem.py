@@ -70,6 +70,7 @@ def build_problem(
                 joins,
                 order_weight=telling.order * onward * strictness,
                 scene=drama.scene[takes.sample],
+                stutter_weight=telling.stutter,
                 scene_weight=telling.run,
                 reversal_weight=telling.reversal * strictness,
             )

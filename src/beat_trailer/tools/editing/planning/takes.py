@@ -1,5 +1,6 @@
 """The candidates: runs of usable frames, with a long shot counting as several."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import pairwise
@@ -38,16 +39,27 @@ def make_takes(
     samples: Samples,
     appeal: Floats,
     clips: list[Clip],
+    held: Sequence[int] = (),
 ) -> Takes:
-    """Splits each run of usable frames that no clip shows evenly, into `take_frames` or more."""
+    """Splits each run of usable frames that no clip shows evenly, into `take_frames` or more.
+
+    For each length in `held` that is longer, one take is first cut whole from a long run.
+    """
     usable = usable.copy()
     for clip in clips:
         usable[clip.source_frames] = False
     sampled = set(samples.shot.tolist())
-    spans = [
+    free = [(a, b) for a, b in runs(usable).tolist() if facts.shot_at(a) in sampled]
+    spans = []
+    for frames in sorted((each for each in held if each > take_frames), reverse=True):
+        first, end = max(free, key=lambda run: run[1] - run[0], default=(0, 0))
+        if end - first >= frames:
+            spans.append((first, first + frames))
+            free[free.index((first, end))] = first + frames, end
+    spans += [
         span
-        for first, end in runs(usable).tolist()
-        if end - first >= shortest_clip(facts.rate) and facts.shot_at(first) in sampled
+        for first, end in free
+        if end - first >= shortest_clip(facts.rate)
         for span in pairwise(
             np.linspace(first, end, max((end - first) // take_frames, 1) + 1, dtype=int)
         )

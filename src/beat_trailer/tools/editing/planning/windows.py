@@ -9,6 +9,7 @@ from beat_trailer.messages.music import Step
 from beat_trailer.messages.story import ShotStory, Story
 from beat_trailer.tools.editing.material import Facts
 from beat_trailer.tools.editing.planning.drama import weight_of
+from beat_trailer.tools.editing.planning.murk import clarity, time_to_read_s
 
 EMPTIED = 0.6
 """A frame with less than this share of the focus's contrast has lost its subject."""
@@ -17,13 +18,15 @@ EMPTIED = 0.6
 class Windows:
     """Chooses where in a take a clip begins, by motion, sharpness and exposure.
 
-    Given the film's index, it also keeps the subject in frame and puts a moment on a beat.
+    Given the film's index, it also keeps the subject in view and readable, and puts
+    a moment on a beat.
     """
 
     def __init__(self, facts: Facts, story: Story | None) -> None:
         survey = facts.survey
         self.facts, self.story = facts, story
         self.motion, self.contrast = survey.motion, survey.contrast
+        self.to_read_s = time_to_read_s(clarity(survey))
         frames = np.arange(survey.facts.frames)
         self.sharpness = np.interp(frames, survey.stills.frames, survey.stills.sharpness)
 
@@ -40,7 +43,8 @@ class Windows:
         worth = worth - 2 * self.facts.speech[take] - frames * spikes
         shot = self.story.shots[self.facts.shot_at(take.start)] if self.story else None
         if shot:
-            worth = worth - 3 * self._subject_gone(shot, take, focus_frame)
+            too_dark = (self.to_read_s[take] / self.facts.rate.seconds(frames) - 1).clip(0, 2)
+            worth = worth - 3 * self._subject_gone(shot, take, focus_frame) - 1.5 * too_dark
         windows = np.convolve(worth, np.full(frames, 1 / frames), "valid")
         centres = take.start + np.arange(len(windows)) + frames / 2
         missed = np.maximum(np.abs(centres - focus_frame) / frames - 0.3, 0)
