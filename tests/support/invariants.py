@@ -159,7 +159,8 @@ def _check_beats(before, after):
         allowed |= {
             edge for x in (*before.clips, *before.cards) for edge in (x.at_frame, x.end_frame)
         }
-    allowed |= {edge for c in before.clips if c.locked for edge in (c.at_frame, c.end_frame)}
+    locked = [each for each in (*before.clips, *before.cards) if each.locked]
+    allowed |= {edge for each in locked for edge in (each.at_frame, each.end_frame)}
     if after.clips[-1].end_frame > after.hit_frame:
         allowed.add(after.clips[-1].end_frame)  # The music's decay has no beats.
     for clip in after.clips:

@@ -59,7 +59,7 @@ class Phrasing:
     shortest_last_image_s: float = 1.5
     """It may give beats to the clip before, for the sake of a better shot."""
     longest_s: float = 5.0
-    longest_told_s: float = 3.2
+    longest_told_s: float = 2.9
     """In the wish and the obstacle, few of the shots that tell them last longer than this."""
     least_spread: float = 0.6
     """Real trailers' median is 0.63, and a quarter of them are under 0.53."""
@@ -140,7 +140,7 @@ class Telling:
     shared: float = 1.0
     """Lost by a passage that another part draws on."""
     settled: float = 1.0
-    """Earned by a passage that a line's picture in the part comes from."""
+    """Earned, in telling who they are, by a passage that a line's picture there comes from."""
     too_short: float = 3.0
     """Lost by footage that cannot last out a part of one clip."""
 

@@ -35,13 +35,17 @@ def in_sync(cut, line):
 
 @pytest.fixture
 def plain(material, cut):
-    """A clip of two seconds or more with no line, and with frames to spare on both sides."""
+    """A clip of two seconds or more with no line and frames to spare, beside a long clip."""
     spoken, clear = {clip for clip, _ in synced(cut)}, material.facts.clear
     return next(
         clip
         for clip in cut.clips[6:]
         if clip.id not in spoken
         and clip.frames >= 4 * BEAT
+        and any(
+            each and each.id not in spoken and each.frames >= 4 * BEAT
+            for each in (cut.clip_before(clip), cut.clip_after(clip))
+        )
         and clear[clip.source_frame - BEAT : clip.source_end + BEAT].all()
     )
 
@@ -72,9 +76,10 @@ def test_a_moved_clip_takes_its_line_along(cut, do):
     assert (clip.id, line.id) in synced(after) and after.lines[-1].id == line.id
 
 
-@pytest.mark.parametrize(("one", "other"), [(7, 8), (10, 22)])
-def test_a_swap_touches_only_the_two(cut, do, one, other):
-    ids = order(cut)
+@pytest.mark.parametrize("apart", [False, True])
+def test_a_swap_touches_only_the_two(cut, do, apart):
+    ids, alike = order(cut), [n for n, clip in enumerate(cut.clips) if clip.frames == 2 * BEAT]
+    one, other = (alike[-4], alike[-1]) if apart else (7, 8)
     after = do(cut, ops.Swap(id=ids[one], other=ids[other]))
     assert touched(cut, after) == {ids[one], ids[other]}
     ids[one], ids[other] = ids[other], ids[one]
@@ -221,13 +226,14 @@ def test_a_lock_gives_way_to_the_user_and_is_put_back(material, cut, plain):
 
 def test_hand_made_edges_and_black_outlast_operations_elsewhere(material, cut, do, plain):
     clips = list(cut.clips)
-    clips[22] = clips[22].model_copy(update={"frames": clips[22].frames + 3})
-    late = {"at_frame": clips[23].at_frame + 3, "frames": clips[23].frames - 8}
-    clips[23] = clips[23].model_copy(update=late)
+    n = max(n for n, clip in enumerate(clips[:-2]) if clips[n + 1].frames >= 2 * BEAT)
+    clips[n] = clips[n].model_copy(update={"frames": clips[n].frames + 3})
+    late = {"at_frame": clips[n + 1].at_frame + 3, "frames": clips[n + 1].frames - 8}
+    clips[n + 1] = clips[n + 1].model_copy(update=late)
     edited = adopted(cut.model_copy(update={"clips": clips}), cut, material)
-    after = do(edited, ops.Trim(id=plain.id, by_s=1), ops.Remove(id=clips[22].id))
-    assert after.place_of(after.clips[22]) == edited.place_of(clips[22])
-    assert after.clips[23] == edited.clips[23] and (black(after) == black(edited)).all()
+    after = do(edited, ops.Trim(id=plain.id, by_s=1), ops.Remove(id=clips[n].id))
+    assert after.place_of(after.clips[n]) == edited.place_of(clips[n])
+    assert after.clips[n + 1] == edited.clips[n + 1] and (black(after) == black(edited)).all()
     assert black(after).sum() == 5
 
 

@@ -40,7 +40,7 @@ def test_a_stop_ends_on_its_beat_through_a_hold_a_move_and_a_new_length(cut, do)
 
 
 def test_the_films_sound_follows_its_clip(cut, do):
-    clip = cut.clips[20]
+    clip = [clip for clip in cut.clips if clip.frames == 24][-1]
     after = do(cut, ops.HearFilm(id=clip.id), ops.Move(id=clip.id, to=Place(where="start")))
     assert after.in_sync(after.clips[0], after.effects[0]) and seconds(after.effects[0]) == (0, 1)
     assert not do(after, ops.Remove(id=clip.id)).effects

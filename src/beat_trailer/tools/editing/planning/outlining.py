@@ -129,6 +129,7 @@ def _chosen(
         if frames := during.get(name):
             own = [slot for slot in slots if slot.at_frame in frames]
             settled = [footage.index_at(c.source_frame) for c in cut.clips if c.at_frame in frames]
+            settled = settled if name == "who" else []
             taken = [each for passages in chosen.values() for each in passages]
             chosen[name] = _best(footage, telling, name, within, own, taken, settled)
 

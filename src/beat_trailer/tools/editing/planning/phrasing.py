@@ -70,9 +70,17 @@ def phrased(plan: Plan, phrasing: Phrasing) -> Plan:
     slots, wanted_s = sorted([*whole, *slots]), plan.wanted_s.copy()
     for start, end in slots:
         wanted_s[start:end] = edges_s[end] - edges_s[start]
-    return replace(
-        plan, wanted_s=wanted_s, slots=slots, other_slots=[*_later_ends(plan, slots, phrasing)]
-    )
+    other_slots = [*_later_ends(plan, slots, phrasing), *_exchanged(plan, slots, edges_s)]
+    return replace(plan, wanted_s=wanted_s, slots=slots, other_slots=other_slots)
+
+
+def _exchanged(plan: Plan, slots: Slots, edges_s: Floats) -> Iterator[tuple[int, int]]:
+    """Neighbours of one part with their lengths exchanged, so that a held shot can be either."""
+    parts = {frames.start for _, frames in placed_parts(plan.cut)}
+    for (start, edge), (first, end) in pairwise(slots[1:]):
+        brisk = min(edges_s[edge] - edges_s[start], edges_s[end] - edges_s[first]) < 1
+        if parts and edge == first and not brisk and plan.steps[edge].at_frame not in parts:
+            yield from pairwise((start, start + end - first, end))
 
 
 def _later_ends(plan: Plan, slots: Slots, phrasing: Phrasing) -> Iterator[tuple[int, int]]:
@@ -163,7 +171,7 @@ def _span_costs(plan: Plan, phrasing: Phrasing) -> Floats:
         if part.name in ("want", "obstacle"):
             inside = np.array([step.at_frame in frames for step in steps])
             too_long = span_s > max(phrasing.longest_told_s, wanted_s[inside].min(initial=np.inf))
-            cost += phrasing.across_hit * (inside[:, None] & too_long)
+            cost += MISFIT_COST / 4 * (inside[:, None] & too_long)
     breaks = [*_hits(cut, phrasing), *(frames.start for _, frames in placed_parts(cut))]
     hits = np.isin([step.at_frame for step in steps], breaks).astype(float)
     cost += phrasing.across_hit * (span_sums(hits, longest) > hits[:, None])
