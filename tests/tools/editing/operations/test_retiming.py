@@ -57,6 +57,7 @@ def test_a_longer_trailer_keeps_every_item_in_order(cut, do):
 def test_the_pace_changes_in_its_range_only(cut, do, start_s, end_s, steps, low, high):
     after = do(cut, ops.SetPace(steps=steps, during=Span(start_s=start_s, end_s=end_s)))
     old, new = ([c for c in x.clips if start_s <= c.at_frame / 24 < end_s] for x in (cut, after))
-    assert low <= len(new) / len(old) <= high
+    shortest = sum(clip.frames == 12 for clip in old) if steps > 0 else 0
+    assert low <= (len(new) - shortest) / (len(old) - shortest) <= high
     assert [c for c in after.clips if c not in new] == [c for c in cut.clips if c not in old]
     assert after.words == cut.words

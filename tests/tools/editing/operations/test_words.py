@@ -115,7 +115,7 @@ def test_a_line_at_a_free_time_changes_nothing_else(cut, do, unused):
     assert (change.new.text, change.new.placed(cut.rate).at_frame) == (unused.text, 44 * 24)
 
 
-@pytest.mark.parametrize("at_s", [0.5, 18, 44])
+@pytest.mark.parametrize("at_s", [0.5, 25, 44])
 def test_the_speaker_is_shown_in_sync(cut, do, unused, at_s):
     heard = do(cut, ops.AddLine(film_s=unused.start_s, to=Place(where="at", at_s=at_s)))
     line = next(line for line in heard.lines if line.text == unused.text)

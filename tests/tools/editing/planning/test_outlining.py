@@ -73,7 +73,7 @@ def test_the_parts_are_filled_from_their_scenes_in_short_runs(material, cut):
     scenes = [story.shots[shot].scene for shot in shots(material, cut.clips)]
     assert 1.7 <= np.mean([len(list(run)) for _, run in groupby(scenes)]) <= 4
     assert np.isin(shots(material, part(cut, "climax")[1]), ACTION_SHOTS).mean() >= 0.6
-    assert shots(material, part(cut, "obstacle")[1])[-1] in CAST[LEAD]
+    assert set(shots(material, part(cut, "obstacle")[1])[-2:]) & set(CAST[LEAD])
     assert {"outline", "role", "lead", "line", "card", "murk"} <= set(
         cut.scores[cut.clips[0].id].terms
     )

@@ -24,7 +24,7 @@ class Drama:
 
     story: Story
     scene: Ints
-    seen: dict[int, Floats]
+    seen: Mapping[int, Floats]
     """By a character's id: 1 where they are in view."""
     qualities: dict[Quality, Floats]
     """Those of people and moments run from 0 to about 1, and the rest are standardised."""
