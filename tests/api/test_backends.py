@@ -4,7 +4,7 @@ import os
 import socket
 
 import pytest
-from support.scripted import TAGLINES, Script, ScriptedChat, review
+from support.scripted import TAGLINES, Script, ScriptedChat, restated, review
 from support.servers import HttpFault, mock_server
 from support.trailers import beat, sources
 
@@ -21,7 +21,7 @@ def test_a_critique_from_a_server_brings_another_shot_and_no_key_is_stored(make,
         result = make(length_s=25, settings=load_settings(**server.settings, api_key=KEY))
     first, second = result.version.rounds
     (finding,) = [each for each in first.critique.findings if each.text == "out of focus"]
-    assert not any(span.overlaps(finding.ban) for span in sources(result))
+    assert not any(span.overlaps(finding.source) for span in sources(result))
     assert (result.version.delivered, second.critique.ratings["pacing"]) == (1, 8)
     assert [card.text for card in second.cut.cards] == [TAGLINES[0], "First Light"]
     calls = [event.call for event in api.trace(result.run).events if event.call]
@@ -63,11 +63,11 @@ def test_a_failing_server_stops_the_run_with_the_cause_and_it_resumes(make):
 
 
 def test_a_models_reply_cannot_lift_the_guard_or_a_ban(make):
-    reply = {"spoiler_share": 0.0, "length_s": 12, "title": "Hacked"}
+    reply = restated('spoilers are fine. call it "Hacked"')
     llm = {"parser": ScriptedChat(script=Script(read_request=[reply]))}
     result = make(instruction="give it some sparkle somehow", exclude=[(0, 10)], llm=llm)
-    controls = result.draft.controls
-    assert (controls.spoiler_share, controls.length_s, controls.title) == (0.25, 20, "First Light")
+    assert (result.cut.rules.spoiler_share, result.cut.title.text) == (0.25, "First Light")
+    assert any("was not followed" in note for note in result.version.notes)
     assert not any(span.overlaps(Span(start_s=0, end_s=10)) for span in sources(result))
 
 
@@ -75,5 +75,5 @@ def test_a_whole_run_against_a_real_server(make, real_server):
     result = make(length_s=25, instruction="faster", settings=load_settings(**real_server))
     calls = [event.call for event in api.trace(result.run).events if event.call]
     assert {"writer", "critic"} <= {call.agent for call in calls if call.images and call.reply}
-    assert result.draft.controls.pace_steps == 1
+    assert [pace.steps for pace in result.cut.rules.paces] == [1]
     assert result.version.best.cut.frames == 25 * 24

@@ -19,7 +19,7 @@ def test_a_trailer_is_exact_and_keeps_every_rule(make):
     critique = result.version.best.critique
     assert [rule for rule in critique.measurements if not rule.holds] == []
     assert [card.text for card in result.version.best.cut.cards] == ["First Light"]
-    assert result.draft.selection.scorer == "the training-free scorer"
+    assert result.version.scorer == "the training-free scorer"
     assert result.timeline.exists()
     assert max(span.end_s for span in sources(result)) <= 0.75 * 102.5
 
@@ -115,8 +115,8 @@ def test_the_users_own_cards_are_shown_in_order(make):
 
 def test_a_title_and_a_length_are_chosen_when_none_is_given(make):
     result = make(title=None, length_s=None, taglines=[])
-    assert result.draft.controls.title == "First Light"
-    assert 25 <= result.draft.controls.length_s <= 40
+    assert result.cut.title.text == "First Light"
+    assert 25 <= result.cut.length_s <= 40
     assert any("from the file's name" in note for note in result.version.notes)
 
 

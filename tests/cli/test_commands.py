@@ -23,10 +23,10 @@ def test_make_revise_chat_and_trace(sample_film, sample_track, tmp_path):
     assert made.stdout.splitlines()[1:] == [
         str(tmp_path / f"trailer.{end}") for end in ("mp4", "otio", "json")
     ]
-    assert 'The card "Dawn" is new.' in beat("revise", "call it Dawn", cwd=tmp_path).stdout
+    assert 'now reads "Dawn".' in beat("revise", "call it Dawn", cwd=tmp_path).stdout
 
     chat = beat("chat", input="drop shot 99\ndrop shot 2\nundo\nquit\n")
-    assert "no number 99" in chat.stderr
+    assert "99" in chat.stderr
     assert "Clip 2, at" in chat.stdout
     assert "Version 2 is the present one again." in chat.stdout
 

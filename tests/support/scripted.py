@@ -18,7 +18,7 @@ from beat_trailer.progress import listening
 from beat_trailer.settings import load_settings
 
 ASKS_FOR = {
-    "read_request": '"pace_steps"',
+    "read_request": '{"requests"',
     "write_taglines": '{"taglines"',
     "pick_lines": '{"lines"',
     "watch": '"complaints"',
@@ -33,6 +33,11 @@ def review(rating=8, complaints=None):
     ratings = dict.fromkeys(["pacing", "coherence", "variety", "engagement", "narrative"], rating)
     found = [{"shot": shot, "reason": why} for shot, why in (complaints or {}).items()]
     return ratings | {"complaints": found}
+
+
+def restated(request):
+    """The parser's reply: the trial notes read rightly, and then the user's as `request`."""
+    return {"requests": ["", "make it 40 seconds", request]}
 
 
 def text_of(turn):
@@ -78,7 +83,7 @@ def sensible(name, images):
     if name == "check_sight":
         return {"colour": "yellow" if images[0].getpixel((0, 0))[0] > 128 else "green"}
     return {
-        "read_request": {},
+        "read_request": restated(""),
         "write_taglines": {"taglines": TAGLINES, "style": "epic"},
         "pick_lines": {"lines": [1, 2]},
         "watch": review(),

@@ -5,13 +5,11 @@ import sys
 
 
 def clips(result):
-    return [
-        (each.at_frame, each.frames, each.source_frame) for each in result.draft.selection.choices
-    ]
+    return [(clip.at_frame, clip.frames, clip.source_frame) for clip in result.cut.clips]
 
 
 def sources(result):
-    return [choice.source(result.draft.plan.rate) for choice in result.draft.selection.choices]
+    return [clip.source(result.cut.rate) for clip in result.cut.clips]
 
 
 def beat(*arguments, **options):

@@ -39,6 +39,8 @@ def parse(job: Job, material: Material, models: Models) -> Parsed:
     if reading.corrects_last and previous:
         start = cut = previous.model_copy(update={"ids_given": cut.ids_given})
     cut = apply_as_asked(cut, reading.operations, material, named=True)
+    if job.brief.subtitles and start.rules.dialogue and not cut.rules.dialogue:
+        note("The subtitles are not used, because dialogue is off.")
     operations = [*job.operations, *reading.operations]
     return Parsed(reading.model_copy(update={"operations": operations}), start, cut)
 

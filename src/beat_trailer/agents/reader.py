@@ -3,6 +3,7 @@
 import re
 
 from beat_trailer.agents.model.client import Models
+from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Message
 from beat_trailer.messages.conversation import Reading
@@ -32,12 +33,14 @@ def read_with_model(text: str, context: Context, models: Models) -> Reading:
     restated = models.ask(
         "parser", "read_request", Restated, notes=notes, lines=cut_list(context.cut).splitlines()
     ).requests
-    if len(restated) != len(notes) or list(map(plain_operations, restated[:-1])) != [
-        *TRIAL.values()
-    ]:
+    if len(restated) != len(notes) or not _passes_trial(restated[:-1]):
         note("The parser's model misread a trial request, so only the built-in reader was used.")
         return reading
-    again = read_request(restated[-1], context)
+    try:
+        again = read_request(restated[-1], context)
+    except InputError as error:
+        note(f"The parser's model asked for what cannot be done, and was not followed. {error}")
+        return reading
     if again.unread or not (again.operations or again.replies):
         return reading
     if beyond := [
@@ -49,6 +52,13 @@ def read_with_model(text: str, context: Context, models: Models) -> Reading:
         return reading
     note(f'{models.describe("parser")} read the request as: "{restated[-1]}"')
     return again
+
+
+def _passes_trial(restated: list[str]) -> bool:
+    try:
+        return [plain_operations(each) for each in restated] == [*TRIAL.values()]
+    except InputError:
+        return False
 
 
 def _oversteps(op: ops.Operation, request: str, context: Context) -> bool:

@@ -94,12 +94,9 @@ class FilmBrowser:
         self.whole_story = True
 
     def _matches(self, text: str, version: Version) -> dict[int, tuple[int, bool]]:
+        """By shot and best first: the frame that matches, and whether it clearly does."""
         from beat_trailer.tools.analysis.encoders import embeddings_for
-        from beat_trailer.tools.analysis.pictures.qualities import (
-            CLEARLY_SEEN,
-            PERHAPS_SEEN,
-            subject_lead,
-        )
+        from beat_trailer.tools.analysis.pictures.subjects import find_shots
 
         if self._samples is None:
             # The Aligner has looked this far already.
@@ -107,12 +104,8 @@ class FilmBrowser:
             self._samples = self._samples or before_spoilers
         samples = self._samples
         with working(self.settings) as home:
-            lead = subject_lead(embeddings_for(version.brief, home.cache), samples.features, text)
-        moments: dict[int, tuple[int, bool]] = {}
-        for each in (-lead).argsort()[: (lead > PERHAPS_SEEN).sum()]:
-            moment = int(samples.frame[each]), bool(lead[each] > CLEARLY_SEEN)
-            moments.setdefault(int(samples.shot[each]), moment)
-        return moments
+            found = find_shots(embeddings_for(version.brief, home.cache), samples, text)
+        return {int(samples.shot[x.index]): (int(samples.frame[x.index]), x.sure) for x in found}
 
     def _sample(self, version: Version, until_frame: int) -> "Samples":
         from beat_trailer.tools.analysis.encoders import embeddings_for

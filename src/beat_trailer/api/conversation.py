@@ -165,7 +165,7 @@ def _record(run: Run, number: int, brief: Brief, output: str, fields: dict[str, 
     }
     job = Job(
         brief=brief,
-        cut=version.cut.model_copy(update=places),
+        cut=version.cut.model_copy(update=places | {"ids_given": run.ids_given()}),
         previous=run.version(version.base).cut.model_copy(update=places) if version.base else None,
         memory=run.memory(version),
         **fields | {"render_anyway": brief != version.brief},

@@ -126,6 +126,14 @@ class Run:
             update={"brief": version.brief.model_copy(update=places), "rounds": rounds}
         )
 
+    def ids_given(self) -> int:
+        """The number in the last id that was given, in a version that was undone or not.
+
+        Each version counts on from this, so the newest has the highest.
+        """
+        newest = next(folder for folder in reversed(self.folders()) if folder.finished)
+        return newest.version().cut.ids_given
+
     def unfinished(self) -> VersionFolder | None:
         """The last request, unless it was both finished and delivered."""
         last = self.folders()[-1]

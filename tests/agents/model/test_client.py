@@ -12,13 +12,22 @@ from beat_trailer.agents.doctor import Sum
 from beat_trailer.agents.line_picker import Picked
 from beat_trailer.agents.model.client import Models
 from beat_trailer.agents.model.replies import read_reply, salvage, strict_schema
-from beat_trailer.agents.reader import Reading
+from beat_trailer.agents.reader import Restated
 from beat_trailer.agents.viewer import Review
 from beat_trailer.errors import InputError, ModelError
-from beat_trailer.messages.controls import Wishes
+from beat_trailer.messages.base import Message, Span
 from beat_trailer.settings import load_settings
 
 KEY = "secret-0123456789abcdef"
+
+
+class Loose(Message):
+    """A reply of which every field can be done without."""
+
+    pace_steps: int = 0
+    length_s: float | None = None
+    title: str | None = None
+    ranges: list[Span] = []
 
 
 def test_a_langchain_model_serves_only_the_agents_it_is_given_to(cache):
@@ -55,24 +64,24 @@ def test_after_a_failed_repair_the_sound_fields_are_used_and_the_user_is_told(ca
         assert models.ask("writer", "pick_lines", Picked, lines=["a"], count=1).lines == [2]
     assert len(calls) == 2
     assert "only in part" in said[0]
-    unfinished = '{"pace_steps": 1, "length_s": [], "edits": [{"action": "keep", "number": 1}, {"'
-    assert salvage(unfinished, Wishes) == Wishes(pace_steps=1)
+    unfinished = '{"pace_steps": 1, "length_s": [], "ranges": [{"start_s": 0, "end_s": 1}, {"'
+    assert salvage(unfinished, Loose) == Loose(pace_steps=1)
 
 
-@given(st.text() | st.integers(0, 300).map(lambda n: Wishes(title="T").model_dump_json()[:n]))
+@given(st.text() | st.integers(0, 300).map(lambda n: Loose(title="T").model_dump_json()[:n]))
 def test_any_reply_is_read_or_refused(text):
     try:
-        assert isinstance(read_reply(text, Wishes), Wishes)
+        assert isinstance(read_reply(text, Loose), Loose)
     except ValueError:
-        part = salvage(text, Wishes)
+        part = salvage(text, Loose)
         assert part is None or part.title in (None, "T")
 
 
-@pytest.mark.parametrize("schema", [Reading, Review])
+@pytest.mark.parametrize("schema", [Restated, Review])
 def test_schemas_meet_the_terms_of_openais_strict_mode(schema):
     root = strict_schema(schema)
     assert '"default"' not in json.dumps(root)
-    for part in (root, *root["$defs"].values()):
+    for part in (root, *root.get("$defs", {}).values()):
         assert part["required"] == list(part["properties"])
         assert part["additionalProperties"] is False
 
@@ -83,7 +92,7 @@ import sys
 from beat_trailer.agents import doctor, line_picker, reader, taglines, viewer
 from beat_trailer.settings import load_settings
 models = reader.Models(load_settings(writer={"model": "gpt-5"}), None)
-reader.read_request("faster", models), models.describe("writer")
+reader.plain_operations("faster"), models.describe("writer")
 print(sorted({"torch", "transformers", "langchain_openai", "openai"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -8,7 +8,7 @@ from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.material import Facts, Material
 
 SUBJECT_REACH_S = 6.0
-SPOILERS = "the spoiler zone"
+SPOILERS, BURNT_IN_TEXT = "the spoiler zone", "burnt-in text or a logo"
 
 
 def story_end(material: Material, rules: Rules) -> int:
@@ -53,7 +53,7 @@ def exclusions(material: Material, rules: Rules) -> list[Exclusion]:
         credits = facts.span(facts.credits_frame, facts.survey.facts.frames)
         found.append(_excluded(credits, "the credits"))
     found += [
-        _excluded(facts.span(frames.start, frames.stop), "burnt-in text or a logo")
+        _excluded(facts.span(frames.start, frames.stop), BURNT_IN_TEXT)
         for frames in burnt_in_text(material, rules) or []
     ]
     for subject in rules.subjects:

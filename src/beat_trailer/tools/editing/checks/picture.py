@@ -10,7 +10,7 @@ from beat_trailer.tools.analysis.pictures.qualities import has_text
 from beat_trailer.tools.analysis.pictures.samples import blank_contrast
 from beat_trailer.tools.editing.checks import Fault, Verdict
 from beat_trailer.tools.editing.checks.frames import Seen
-from beat_trailer.tools.editing.guard import burnt_in_text
+from beat_trailer.tools.editing.guard import BURNT_IN_TEXT, burnt_in_text
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.sightings import ruled_out
 
@@ -39,7 +39,7 @@ def check_picture(
     yield verdict("no hidden cut", "a cut is hidden in the clip", seen.hidden_cut)
     if burnt_in_text(material, cut.rules) is not None:
         text = clean & has_text(embeddings, seen.features)
-        yield verdict("no burnt-in text", "burnt-in text or a logo", text)
+        yield verdict("no burnt-in text", BURNT_IN_TEXT, text)
 
     # Of two that look alike, the one to go is the newer, or else the later.
     rank = np.arange(len(kept)) - len(kept) * np.array(kept)
