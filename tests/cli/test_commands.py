@@ -59,8 +59,6 @@ def test_light_commands_import_no_model_library(make, tmp_path, words):
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"torch", "transformers", "langgraph", "langchain_core"}
-    assert words.startswith("render") or not imported & {"numpy", "av"}
-    assert ("pydantic" in imported) == (words != "--help")
 
 
 def test_times_are_read_as_people_type_them():

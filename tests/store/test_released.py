@@ -186,6 +186,15 @@ def test_new_clips_respect_the_old_pins_bans_and_ranges(with_media):
     assert not any(shows(after, at_s) for at_s in (13.5, 48.5, 49.5, 50.5))
 
 
+def test_a_pinned_clip_can_be_banned_where_footage_is_scarce(with_media):
+    before = api.present(REVISED, settings=with_media).cut
+    (pinned,) = [clip.source(before.rate) for clip in before.clips if clip.locked][-1:]
+    ban = ops.BanShot(film_s=pinned.start_s + 0.1)
+    after = api.revise(run=REVISED, operations=[ban], review=True, settings=with_media).cut
+    assert not any(clip.source(after.rate).overlaps(pinned) for clip in after.clips)
+    assert (after.frames, after.gaps, after.cards) == (before.frames, [], before.cards)
+
+
 @pytest.mark.parametrize(("run", "number"), [(REVISED, 2), (REVISED, 5), (STOPPED, 1)])
 def test_a_version_is_exported_and_traced(with_media, run, number):
     cut = Run(RUNS / run).version(number).cut

@@ -15,7 +15,7 @@ from beat_trailer.evals.bench.timing import Ratio
 from beat_trailer.progress import stage
 from beat_trailer.tools.media.probe import probe_film, probe_sound
 
-CASES = "Any of trailer, render, search, long and scale. The last two take many minutes."
+CASES = "Any of trailer, render, start, search, long and scale. The last two take many minutes."
 WORTH_A_LINE_S = 0.3
 
 
@@ -23,7 +23,7 @@ def bench(
     film: Path,
     music: Path,
     second_music: Annotated[Path | None, Option(help="A track for a second trailer.")] = None,
-    cases: Annotated[str, Option(help=CASES)] = "trailer,render,search",
+    cases: Annotated[str, Option(help=CASES)] = "trailer,render,start,search",
     length: Annotated[float, Option(help="Of the trailer, in seconds.")] = 60,
     minutes: Annotated[float, Option(min=1, help="Of the long case's film.")] = 30,
     as_json: options.AsJson = False,

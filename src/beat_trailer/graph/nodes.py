@@ -15,12 +15,14 @@ from beat_trailer.errors import InputError
 from beat_trailer.graph.state import State
 from beat_trailer.messages.base import clock
 from beat_trailer.messages.conversation import Reading
+from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.run import Round
 from beat_trailer.progress import note
 from beat_trailer.tools.editing.changes import NOTHING, describe_changes
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.memory import after_change, after_talk
 from beat_trailer.tools.editing.operations.apply import apply
+from beat_trailer.tools.editing.operations.removing import without_gaps
 
 NodeResult = tuple[str, dict[str, Any]]
 
@@ -53,8 +55,11 @@ def aligner(state: State, context: RunContext) -> NodeResult:
     assert state.cut
     job, material = state.job, _material(state, context)
     try:
-        fixes = state.rounds[-1].critique.fixes if state.rounds else []
-        cut, how = fill(apply(state.cut, fixes, material), material, context.models)
+        if state.rounds:
+            fixed = apply(state.cut, state.rounds[-1].critique.fixes, material)
+            cut, how = fill(fixed, material, context.models)
+        else:
+            cut, how = _filled_or_held(state.cut, material, context)
     except InputError as error:
         if state.rounds:
             note("No other shots could take the place of those that the Critic faulted.")
@@ -122,6 +127,18 @@ def critic(state: State, context: RunContext) -> NodeResult:
     rounds = [*state.rounds, Round(cut=state.cut, critique=critique)]
     counts = f"findings: {len(critique.findings)}, operations: {len(critique.fixes)}"
     return f"round {len(rounds)}; {counts}", {"rounds": rounds}
+
+
+def _filled_or_held(cut: Cut, material: Material, context: RunContext) -> tuple[Cut, list[str]]:
+    """As `fill`. Where the film has no other shots, the cut's own take up a request's gaps."""
+    try:
+        return fill(cut, material, context.models)
+    except InputError:
+        if cut.mostly_gaps or not cut.gaps or not (held := without_gaps(cut, material)):
+            raise
+    filled = fill(held, material, context.models)
+    note("No other footage fits, so some of the clips are held longer.")
+    return filled
 
 
 def _as_reviewed(state: State, error: InputError) -> dict[str, Any]:

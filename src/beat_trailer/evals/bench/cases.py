@@ -1,6 +1,7 @@
 """What is timed against what."""
 
 import json
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from beat_trailer.evals.bench.search import race
 from beat_trailer.evals.bench.timing import (
     Ratio,
     Timing,
+    timed,
     timed_beat,
     timed_ffmpeg,
     timed_job,
@@ -26,6 +28,7 @@ from beat_trailer.tools.delivery.render.master import AAC
 from beat_trailer.tools.delivery.render.picture import H264
 from beat_trailer.tools.media.probe import probe_film
 
+STARTS = 5
 HD, UHD = (1920, 1080), (3840, 2160)
 SCALES = (((640, 360), 15, 6, 0.0), ((640, 360), 120, 6, 0.0), (UHD, 120, 1, 0.3))
 
@@ -113,6 +116,20 @@ def render(bench: Bench) -> Iterator[Ratio]:
     yield Ratio.model_validate({"work": work, "seconds": seconds, "remark": remark} | plain)
 
 
+def start(bench: Bench) -> Iterator[Ratio]:
+    """The commands that run no model, each at the best of several starts."""
+    bench.first_trailer()
+    imports = [sys.executable, "-c", "import av, numpy, pydantic, typer"]
+    floor = min(timed(imports).seconds for _ in range(STARTS))
+    for words in (["--help"], ["trace"], ["export", "-f", "edl"]):
+        yield Ratio(
+            work=f"beat {' '.join(words)}",
+            seconds=min(timed_beat(*words, home=bench.home).seconds for _ in range(STARTS)),
+            against="importing PyAV, NumPy, pydantic and typer",
+            against_seconds=floor,
+        )
+
+
 def search(bench: Bench) -> Iterator[Ratio]:
     yield race()
 
@@ -179,4 +196,4 @@ def _decode_s(film: Path, *options: object) -> float:
     return timed_ffmpeg("-i", film, *options, "-f", "null", "-").seconds
 
 
-CASES = {case.__name__: case for case in (trailer, render, search, long, scale)}
+CASES = {case.__name__: case for case in (trailer, render, start, search, long, scale)}

@@ -154,7 +154,8 @@ def _one(before: Cut, after: Cut, change: Change) -> str:
             return f"The old {name(before, old)}, from {_source(before, old)} of the film, is gone."
         return sentence(f"{name(before, old)} is gone")
     if old is None:
-        details = f"{_length(after, new)} at {_at(after, new)}"
+        at = _at(after, new)
+        details = _length(after, new) + ("" if name(after, new).endswith(at) else f" at {at}")
         if isinstance(new, Clip):
             details += f", from {_source(after, new)} of the film"
         elif isinstance(new, Heard) and new.gain_db:

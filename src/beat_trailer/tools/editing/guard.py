@@ -1,11 +1,15 @@
 """NarrativeGuard: the film time that a trailer may not show or play, and why."""
 
+from itertools import pairwise
+
+import numpy as np
+
 from beat_trailer.aligner.arrays import Flags, runs
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.dialogue import Script
 from beat_trailer.messages.rules import Exclusion, Rules
 from beat_trailer.tools.analysis.pictures.samples import Samples
-from beat_trailer.tools.editing.material import Facts, Material
+from beat_trailer.tools.editing.material import EDGE_FRAMES, Facts, Material
 
 SUBJECT_REACH_S = 6.0
 SPOILERS, BURNT_IN_TEXT = "the spoiler zone", "burnt-in text or a logo"
@@ -86,8 +90,19 @@ def usable_frames(material: Material, rules: Rules) -> Flags:
 
 
 def permitted_frames(material: Material, rules: Rules) -> Flags:
-    """The frames that a user may ask for."""
-    return material.facts.clear & ~material.facts.flags(hidden(material, rules))
+    """The frames that a user may ask for. Unlike BEAT, they may have the lit part of a fade."""
+    facts = material.facts
+    return (facts.clear | _fading(facts)) & ~facts.flags(hidden(material, rules))
+
+
+def _fading(facts: Facts) -> Flags:
+    fading = np.zeros(len(facts.lit), bool)
+    for before, shot in pairwise(facts.survey.facts.shots):
+        if shot.opens_with == "fade":
+            out = before.clear_last_frame + 1 - EDGE_FRAMES
+            fading[max(out, before.first_frame) : shot.clear_first_frame + EDGE_FRAMES] = True
+            fading[max(shot.first_frame - EDGE_FRAMES, 0) : shot.first_frame + EDGE_FRAMES] = False
+    return fading & facts.lit
 
 
 def _excluded(span: Span, reason: str) -> Exclusion:

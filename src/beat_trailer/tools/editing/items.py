@@ -27,7 +27,7 @@ def with_ids(cut: Cut) -> Cut:
     taken, update = {""}, dict[str, Any]()
     for field, prefix in PREFIXES.items():
         update[field] = []
-        for item in sorted(getattr(cut, field), key=lambda each: cut.place_of(each).at_frame):
+        for item in sorted(getattr(cut, field), key=lambda each: _order(cut, each)):
             if item.id in taken:
                 given += 1
                 item = item.model_copy(update={"id": f"{prefix}{given}"})
@@ -35,6 +35,11 @@ def with_ids(cut: Cut) -> Cut:
             update[field].append(item)
     scores = {id_: score for id_, score in cut.scores.items() if id_ in taken}
     return cut.model_copy(update=update | {"ids_given": given, "scores": scores})
+
+
+def _order(cut: Cut, item: AnyItem) -> tuple[int, bool]:
+    """By time, with a slate after the title that it sits under."""
+    return cut.place_of(item).at_frame, isinstance(item, Card) and item.role == "slate"
 
 
 def find(cut: Cut, id_: str) -> AnyItem:

@@ -1,10 +1,17 @@
 """Operations on levels, stops, the film's sound and the music."""
 
+from itertools import pairwise
+
+import numpy as np
 import pytest
+from support.invariants import check_change, check_cut
+from support.synthetic import first_cut, revised, synthetic_material
 
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import SAMPLE_RATE, Span
 from beat_trailer.messages.operations import Place
+from beat_trailer.tools.editing.changes import describe_changes
+from beat_trailer.tools.editing.grid import step_at
 
 
 def seconds(sound):
@@ -55,6 +62,28 @@ def test_other_bars_play_in_a_range_and_the_picture_stays(cut, do, source, start
     assert sign * (new - old) > 4, "the track builds, so later bars are louder"
     assert after.clips == cut.clips
     assert after.steps[-1].source_bar == cut.steps[-1].source_bar
+
+
+@pytest.mark.parametrize(("start_s", "source"), [(20, "loud"), (41, "quiet"), (10, 60.0)])
+def test_other_bars_play_in_a_range_when_the_tempo_drifts(cache, start_s, source):
+    material = synthetic_material(cache, "30000/1001", "drifting")
+    cut = first_cut(material)
+    op = ops.ReplaceMusic(during=Span(start_s=start_s, end_s=start_s + 9), source=source)
+    after = revised(material, cut, op)
+    check_cut(material, after)
+    check_change(material, cut, op, after)
+    old, new = (step_at(x, cut.rate.frame(start_s + 4)).source_bar for x in (cut, after))
+    assert abs(new - old) > 4 and after.hit_frame == cut.hit_frame
+    downbeats = np.array(material.facts.music.facts.downbeats_s) * SAMPLE_RATE
+    for part, following in pairwise(after.music_parts):
+        assert part.at_sample + part.samples == following.at_sample
+        for splice in (part.source_sample + part.samples, following.source_sample):
+            assert np.abs(downbeats - splice).min() < SAMPLE_RATE / 50
+
+
+def test_the_answer_gives_a_cues_time_once(cut, do):
+    after = do(cut, ops.StopMusic(during=Span(start_s=56, end_s=57)))
+    assert " ".join(describe_changes(cut, after)).count("0:56") == 1
 
 
 def test_a_new_part_of_the_track_keeps_the_clips(cut, do):

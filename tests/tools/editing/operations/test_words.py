@@ -1,8 +1,10 @@
 """Operations on cards and lines."""
 
+from dataclasses import replace
+
 import pytest
-from support.invariants import black, synced
-from support.synthetic import TAGLINES, first_cut
+from support.invariants import black, check_cut, synced
+from support.synthetic import TAGLINES, first_cut, revised
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
@@ -60,6 +62,34 @@ def test_a_shorter_title_still_lands_on_the_last_hit(carded, do):
     assert (shorter.title.at_frame, shorter.title.frames) == (carded.hit_frame, 48)
     again = do(shorter, ops.Hold(id=carded.title.id, by_s=1))
     assert shorter.clips == again.clips == carded.clips and not black(again).any()
+
+
+def test_a_trimmed_title_leaves_little_black(cut, do, notes):
+    shorter = do(cut, ops.Trim(id=cut.title.id, by_s=2.5))
+    assert black(shorter).sum() == 36 and "cannot lose all" in notes[0]
+    with pytest.raises(InputError, match="would end on a long black"):
+        do(shorter, ops.Trim(id=cut.title.id, by_s=1))
+
+
+def test_with_no_title_a_short_last_image_leaves_little_black(cut, do):
+    untitled = do(cut, ops.SetTitle(text=""))
+    last = untitled.clips[-1]
+    after = do(untitled, ops.Trim(id=last.id, by_s=2.5))
+    assert find(after, last.id).frames <= 24 and black(after).sum() <= 36
+
+
+def test_a_speaker_is_shown_inside_a_fade_only_when_asked_for(material, cut, unused):
+    facts = material.facts
+    shots, number = list(facts.survey.facts.shots), facts.shot_at(facts.rate.frame(unused.start_s))
+    fade = {"opens_with": "fade", "clear_first_frame": facts.rate.frame(unused.end_s)}
+    shots[number] = shots[number].model_copy(update=fade)
+    survey = replace(facts.survey, facts=facts.survey.facts.model_copy(update={"shots": shots}))
+    fading = replace(material, facts=replace(facts, survey=survey))
+    heard = revised(fading, cut, ops.AddLine(film_s=unused.start_s, on_screen=True))
+    (line,) = [each for each in heard.lines if each.text == unused.text]
+    shown = revised(fading, heard, ops.ShowSpeaker(id=line.id))
+    check_cut(fading, shown)
+    assert [line.id in {id_ for _, id_ in synced(x)} for x in (heard, shown)] == [False, True]
 
 
 def test_a_card_is_added_moved_swapped_and_resized(carded, do):

@@ -13,6 +13,8 @@ from beat_trailer.tools.editing.music.edit import played_beats
 
 SLACK = SAMPLE_RATE // 50
 """A splice this near a beat is on it."""
+MOST_SHIFT = 2 * SAMPLE_RATE
+"""How far the music before a new passage may move to make room for it."""
 CLEARLY_DB = 1.0
 IN_STEP_DB = 6.0
 """Bars whose beats fall where the old ones did, so that no clip moves, have this head start."""
@@ -45,22 +47,29 @@ def with_passage(
 ) -> list[MusicPart]:
     """The parts with other bars of the track from sample `first` to `end`, both downbeats.
 
-    The passage is exactly as long as what it replaces, so the rest of the edit does not move.
+    What follows the passage does not move. Where the tempo drifts, other bars are a little longer
+    or shorter than the old ones, and the music before them starts that much later or earlier.
     """
     grid, samples = np.rint(music.beats_s * SAMPLE_RATE).astype(int), end - first
     downbeats = grid[music.downbeats]
-    # The trailer can start anywhere in a bar, but every splice is on a beat.
+    # The trailer can start anywhere in a bar, but every splice is on a downbeat.
     starts = downbeats - samples if first == 0 else downbeats
-    fits = np.abs(grid[:, None] - (starts + samples)).min(axis=0) <= SLACK
+    misses = downbeats[:, None] - (starts + samples)
+    extra = misses[np.abs(misses).argmin(axis=0), np.arange(len(starts))]
+    extra[np.abs(extra) <= SLACK] = 0
     bounds = within or music.audible
-    fits &= starts >= max(bounds.start_s * SAMPLE_RATE - SLACK, 0)
-    fits &= starts + samples <= bounds.end_s * SAMPLE_RATE + SLACK
-    if not len(starts := starts[fits]):
+    earliest = max(bounds.start_s * SAMPLE_RATE - SLACK, 0)
+    before, after = _between(parts, 0, first), _between(parts, end, 2**62)
+    fits = (starts >= earliest) & (starts + samples + extra <= bounds.end_s * SAMPLE_RATE + SLACK)
+    if before:
+        lead = min(max(before[0].source_sample - earliest, 0), MOST_SHIFT, samples // 2)
+        fits &= (-lead <= extra) & (extra <= min(before[0].samples // 2, MOST_SHIFT))
+    starts, extra = starts[fits], extra[fits]
+    if not len(starts):
         raise InputError(
-            "No other bars of the track are exactly as long as that range; start the range at "
+            "No other bars of the track are about as long as that range; start the range at "
             "0:00, or choose the part of the track for the whole trailer."
         )
-    before, after = _between(parts, 0, first), _between(parts, end, 2**62)
     old_beats = np.concatenate(
         [
             part.at_sample - first + _beats_in(grid, part.source_sample, part.samples)
@@ -77,12 +86,23 @@ def with_passage(
         # The very quietest bars are a fade, which would sound as if nothing were playing.
         levels[sign * levels < _level_db(music, now) - 20] -= 100
         clearly = levels >= sign * _level_db(music, now) + CLEARLY_DB
-        start = int(starts[(levels + IN_STEP_DB * (in_step & clearly)).argmax()])
+        best = (levels + IN_STEP_DB * (in_step & clearly)).argmax()
     else:
         if wanted >= music.facts.duration_s:
             raise InputError(f"The track lasts only {clock(music.facts.duration_s)}.")
-        start = int(starts[np.abs(starts - wanted * SAMPLE_RATE).argmin()])
-    return [*before, MusicPart(at_sample=first, source_sample=start, samples=samples), *after]
+        best = np.abs(starts - wanted * SAMPLE_RATE).argmin()
+    start, by = int(starts[best]), int(extra[best])
+    passage = MusicPart(at_sample=first - by, source_sample=start, samples=samples + by)
+    return [*_earlier(before, by), passage, *after]
+
+
+def _earlier(parts: list[MusicPart], by: int) -> list[MusicPart]:
+    """The parts heard so many samples earlier. The first still begins at time zero."""
+    moved = [part.model_copy(update={"at_sample": part.at_sample - by}) for part in parts]
+    for part in parts[:1]:
+        update = {"source_sample": part.source_sample + by, "samples": part.samples - by}
+        moved[0] = part.model_copy(update=update)
+    return moved
 
 
 def _beats_in(grid: Ints, start: int, samples: int) -> Ints:

@@ -76,6 +76,11 @@ def remove_card(cut: Cut, card: Card) -> Cut:
     """Its time on black goes to new clips. From the title on, it goes to the other cards there."""
     closing = closing_cards(cut)
     cut = without(cut, card)
+    if closing == [card] and (picture := [*cut.clips, *cut.gaps]):
+        # The picture goes on to the end, even where it had stopped under the title.
+        first = max(card.at_frame, *(each.end_frame for each in picture))
+        if cut.rate.seconds(cut.frames - first) > gives.MOST_CLOSING_BLACK_S:
+            return _with_gap(cut, first, cut.frames)
     if any(card.overlaps(other) for other in (*cut.clips, *cut.gaps, *cut.cards)):
         return cut
     others = [other for other in closing if card in closing and other is not card]
@@ -92,7 +97,11 @@ def remove_card(cut: Cut, card: Card) -> Cut:
     if card.at_frame > cut.hit_frame:
         return cut
     end = cut.frames if card.end_frame > cut.hit_frame else card.end_frame
-    gap = Gap(at_frame=card.at_frame, frames=end - card.at_frame)
+    return _with_gap(cut, card.at_frame, end)
+
+
+def _with_gap(cut: Cut, first: int, end: int) -> Cut:
+    gap = Gap(at_frame=first, frames=end - first)
     return cut.model_copy(update={"gaps": sorted([*cut.gaps, gap], key=lambda g: g.at_frame)})
 
 

@@ -18,6 +18,8 @@ from beat_trailer.tools.editing.operations.footage import talks
 SCRAP_S = 0.7
 """A clip shorter than this looks like a mistake, unless the pace around it is as fast."""
 SHORTEST_TITLE_S = 2.0
+MOST_CLOSING_BLACK_S = 1.5
+"""More black than this at the end looks as if the trailer had broken off."""
 ENDLESS = 10**7
 
 Keeps = Literal["time", "start", "middle", "end"]

@@ -13,7 +13,7 @@ from beat_trailer.tools.editing.grid import beat_at, jitter
 from beat_trailer.tools.editing.items import changed, find_as, name, sentence
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import entries as gives
-from beat_trailer.tools.editing.operations.entries import Entry, Keeps
+from beat_trailer.tools.editing.operations.entries import MOST_CLOSING_BLACK_S, Entry, Keeps
 from beat_trailer.tools.editing.operations.footage import talks
 from beat_trailer.tools.editing.operations.places import closing_cards
 from beat_trailer.tools.editing.operations.row import Row
@@ -64,7 +64,8 @@ def swap(cut: Cut, one: Clip | Card, other: Clip | Card, material: Material) -> 
 
 
 def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Material) -> Cut:
-    """Shorten a clip, or a card on black. A title keeps the last hit, and black follows it."""
+    """Shorten a clip, or a card on black. A title keeps the last hit, and a little black may
+    follow it."""
     row, rate = Row(cut, material), cut.rate
     index = row.index_of(item)
     entry = _measured(row.entries[index], item.frames - rate.frame(by_s))
@@ -75,6 +76,7 @@ def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Materia
         at_frame = max(min(cut.hit_frame, item.end_frame - entry.frames), item.at_frame)
         entry = replace(entry, at_frame=at_frame, give=entry.give._replace(drift=10))
         row.may_end_early = True
+        entry = _lasting_out(cut, item, entry)
     row.entries[index] = entry
     beat = beat_at(cut, item.at_frame)
     try:
@@ -147,6 +149,20 @@ def add_black(cut: Cut, op: ops.AddBlack, material: Material) -> Cut:
     if not row.entries[-1].id:
         row.may_end_early = True
     return row.settle()
+
+
+def _lasting_out(cut: Cut, title: Card, entry: Entry) -> Entry:
+    """The entry of a trimmed title, which with the cards after it must nearly reach the end."""
+    others = sum(card.frames for card in closing_cards(cut) if card.at_frame >= title.end_frame)
+    least = cut.frames - cut.rate.frame(MOST_CLOSING_BLACK_S) - others - entry.at_frame
+    if least > entry.most:
+        raise InputError(
+            sentence(
+                f"{name(cut, title)} must last while the music dies away, or the trailer would "
+                "end on a long black; add a card after it instead"
+            )
+        )
+    return replace(entry, least=max(entry.least, least), frames=max(entry.frames, least))
 
 
 def _measured(entry: Entry, frames: int) -> Entry:

@@ -12,9 +12,10 @@ from beat_trailer.tools.editing.operations import entries as gives
 from beat_trailer.tools.editing.operations.entries import Entry
 from beat_trailer.tools.editing.operations.footage import film_frame
 from beat_trailer.tools.editing.operations.lines import remove_line
-from beat_trailer.tools.editing.operations.mending import vacated
+from beat_trailer.tools.editing.operations.mending import mended, vacated
 from beat_trailer.tools.editing.operations.places import frames_of, opening_cards
 from beat_trailer.tools.editing.operations.row import Row
+from beat_trailer.tools.editing.operations.words import NoRoom
 
 BY_REQUEST = "banned by request"
 BAN_REACH_S = 20.0
@@ -67,6 +68,17 @@ def remove_range(cut: Cut, op: ops.RemoveRange, material: Material) -> Cut:
     index = max(sum(entry.at_frame < first for entry in row.entries), min(row.ending, 1))
     row.entries.insert(index, Entry(hole, first, hole.frames, HOLE, shortest_clip(cut.rate)))
     return row.settle()
+
+
+def without_gaps(cut: Cut, material: Material) -> Cut | None:
+    """The cut with its own clips held longer in place of its gaps, or None if they cannot be."""
+    row = Row(cut, material)
+    row.entries = [entry for entry in row.entries if not isinstance(entry.item, Gap)]
+    row.new_clips = None
+    try:
+        return mended(cut, row.settle(), material)
+    except NoRoom:
+        return None
 
 
 def _snapped(cut: Cut, frame: int) -> int:

@@ -68,6 +68,8 @@ def replace_music(cut: Cut, op: ops.ReplaceMusic, material: Material) -> Cut:
     target = with_music(cut, edit_of(music, parts, hit_s), material)
     if {act.at_frame for act in cut.acts} <= set(edges_of(target.steps)):
         target = target.model_copy(update={"acts": cut.acts})
+    if edges_of(target.steps) != edges_of(cut.steps):
+        target = target.model_copy(update={"cues": list(_moved_cues(cut, target))})
     return Row(cut, material).settle(target)
 
 

@@ -12,7 +12,7 @@ from beat_trailer.messages.operations import Place
 from beat_trailer.tools.editing.items import AnyItem, with_ids
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import entries as gives
-from beat_trailer.tools.editing.operations.entries import Entry, entries_of
+from beat_trailer.tools.editing.operations.entries import MOST_CLOSING_BLACK_S, Entry, entries_of
 from beat_trailer.tools.editing.operations.footage import Need, rooms
 from beat_trailer.tools.editing.operations.layout import lay_out
 from beat_trailer.tools.editing.operations.places import (
@@ -38,6 +38,8 @@ from beat_trailer.tools.editing.operations.words import (
 )
 
 NEW_CLIPS = Filler(price=12, longest_s=12, scrap=3)
+ANOTHER_LAST_IMAGE = 40.0
+"""The price of a new clip that ends the trailer because the last image cannot."""
 CROWDING_COST = 6.0
 """For words that land where others lie, which must then move."""
 ON_TIME = 10.0
@@ -223,8 +225,17 @@ class Row:
             if self.new_clips and index + 1 < ending and not entry.joins_next:
                 yield FillerSlot(self.new_clips, is_gap=True, grid=grid)
         if self.may_end_early and not (open_ended and ending < len(self.entries)):
-            decay_s = grid.rate.seconds(grid.edges[-1] - grid.hit_frame)
-            yield FillerSlot(Filler(price=2, longest_s=decay_s), is_gap=False, grid=grid)
+            yield from self._after_the_last(grid, open_ended and not closing_cards(self.cut))
+
+    def _after_the_last(self, grid: Grid, untitled: bool) -> Iterator[FillerSlot]:
+        """Black while the music dies away. With no title to show, only a little, or a new clip."""
+        black_s = grid.rate.seconds(grid.edges[-1] - grid.hit_frame)
+        if untitled:
+            if self.new_clips:
+                price = max(self.new_clips.price, ANOTHER_LAST_IMAGE)
+                yield FillerSlot(Filler(price, longest_s=black_s), is_gap=True, grid=grid)
+            black_s = min(black_s, MOST_CLOSING_BLACK_S)
+        yield FillerSlot(Filler(price=2, longest_s=black_s), is_gap=False, grid=grid)
 
     def _overhangs(self) -> list[int]:
         """How long after a cut words may end: a second, not at all, or in time for a line that

@@ -1,14 +1,14 @@
 """Putting the film's own picture under a line, in sync."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from beat_trailer.aligner.arrays import Flags
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.cut import Clip, Cut, Line, Placed
 from beat_trailer.tools.editing.grid import beat_at, edges_of, shortest_clip
-from beat_trailer.tools.editing.guard import usable_frames
+from beat_trailer.tools.editing.guard import permitted_frames, usable_frames
 from beat_trailer.tools.editing.items import find_as, name, without
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import entries as gives
@@ -23,23 +23,28 @@ SHORTEST_ASKED_S = 0.45
 
 
 def show_speaker(cut: Cut, op: ops.ShowSpeaker, material: Material) -> Cut:
-    """The line shifts by less than a beat if it must, and any unlocked picture gives way."""
+    """The line shifts by less than a beat if it must, and any unlocked picture gives way.
+
+    Frames that BEAT would not choose, such as those of a fade, are used if no others will do.
+    """
     line = find_as(cut, op.id, Line)
     if _on_screen(cut, line):
         raise InputError(f"The film's own picture is under {name(cut, line)} already.")
     settled: list[Placed] = [*cut.cards, *(c for c in cut.clips if c.locked)]
     settled += [c for c in cut.clips if any(cut.in_sync(c, other) for other in cut.lines)]
-    shown, at_frame = _showable(cut, material, line), line.placed(cut.rate).at_frame
+    asked = permitted_frames(material, cut.rules) & ~material.facts.flags(cut.rules.bans)
+    choices = usable_frames(material, cut.rules), asked & material.facts.lit
+    showable = [_showable(cut, material, line, frames) for frames in choices]
+    at_frame = line.placed(cut.rate).at_frame
     beat = beat_at(cut, at_frame)
     starts = sorted(
         range(max(at_frame - beat, 0), at_frame + beat), key=lambda n: abs(n - at_frame)
     )
     shifted = [line_at(line, start, cut.rate) for start in starts]
     shifted = [each for each in shifted if each == line or not clashes(cut, material, each)]
-    for least_s in (SHORTEST_S, SHORTEST_ASKED_S):
-        for each in shifted:
-            if clip := _best(cut, each, shown, settled, least_s, lead=beat):
-                return _showing(cut, material, each, clip)
+    for least_s, shown, each in product((SHORTEST_S, SHORTEST_ASKED_S), showable, shifted):
+        if clip := _best(cut, each, shown, settled, least_s, lead=beat):
+            return _showing(cut, material, each, clip)
     raise InputError(
         f"The film has no picture of {name(cut, line)} that lasts a beat and can be used there."
     )
@@ -53,7 +58,8 @@ def with_speaker(cut: Cut, line: Line, material: Material) -> Cut:
         *cut.cards,
         *(c for c in cut.clips if c.locked or c.reason != "chosen"),
     ]
-    clip = _best(cut, line, _showable(cut, material, line), settled, SHORTEST_S, lead=0)
+    shown = _showable(cut, material, line, usable_frames(material, cut.rules))
+    clip = _best(cut, line, shown, settled, SHORTEST_S, lead=0)
     try:
         return _showing(cut, material, line, clip) if clip else cut
     except NoRoom:
@@ -64,10 +70,10 @@ def _on_screen(cut: Cut, line: Line) -> bool:
     return any(cut.in_sync(clip, line) for clip in cut.clips)
 
 
-def _showable(cut: Cut, material: Material, line: Line) -> Flags:
-    """The unused film frames in which no other line is spoken."""
+def _showable(cut: Cut, material: Material, line: Line, frames: Flags) -> Flags:
+    """Of these film frames, the unused ones in which no other line is spoken."""
     facts = material.facts
-    shown = usable_frames(material, cut.rules) & (~facts.speech | facts.flags([line.source]))
+    shown = frames & (~facts.speech | facts.flags([line.source]))
     for clip in cut.clips:
         shown[clip.source_frames] = False
     return shown
