@@ -192,7 +192,7 @@ def test_a_pinned_clip_can_be_banned_where_footage_is_scarce(with_media):
     ban = ops.BanShot(film_s=pinned.start_s + 0.1)
     after = api.revise(run=REVISED, operations=[ban], review=True, settings=with_media).cut
     assert not any(clip.source(after.rate).overlaps(pinned) for clip in after.clips)
-    assert (after.frames, after.gaps, after.cards) == (before.frames, [], before.cards)
+    assert (after.frames, after.gaps, after.title) == (before.frames, [], before.title)
 
 
 @pytest.mark.parametrize(("run", "number"), [(REVISED, 2), (REVISED, 5), (STOPPED, 1)])
