@@ -31,6 +31,8 @@ def test_a_cut_down_is_the_same_trailer_in_brief(cache, rate, track, over, secon
         assert cut.rate.seconds(fresh) <= 0.11
     assert sum(cut.rate.seconds(clip.frames) < 0.7 for clip in short.clips) <= 1
     assert any(cut.act_at(find(cut, id_).at_frame) == "climax" for id_ in new[:-1])
+    weak = {step.at_frame for step in short.steps[1:] if step.stress == "beat"}
+    assert sum(clip.at_frame in weak for clip in short.clips) <= len(short.clips) / 3
 
     question, answer = (find(short, line.id).placed(cut.rate) for line in cut.lines[1:3])
     assert 0 <= cut.rate.seconds(answer.at_frame - question.end_frame) < 1

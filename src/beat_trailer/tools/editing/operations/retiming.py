@@ -105,6 +105,7 @@ def _retimed(
     row, ratio = Row(cut, material), target.hit_frame / cut.hit_frame
     _keep_only(row, kept)
     _tie_every_line(row)
+    row.by_stress = material.preset.weights.off_downbeat
     row.reserved = {card.id for card in closing_cards(cut)}
     row.floating = [_floated(words, cut, target) for words in row.floating]
     if own_footage:

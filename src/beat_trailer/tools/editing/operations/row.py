@@ -1,6 +1,6 @@
 """The picture as a row of entries that an operation rearranges, and then settles on the beats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -64,6 +64,8 @@ class Row:
         """The ids of the floating and tied words that must not move."""
         self.reserved |= {card.id for card in closing_cards(cut)}
         self.new_clips: Filler | None = NEW_CLIPS
+        self.by_stress: Mapping[str, float] = {}
+        """What a cut costs on each kind of beat. By default all are alike, so that little moves."""
         self.may_end_early: bool | None = None
         """Whether the last image or the title may end before the music has died away. With None,
         the last image may if nothing else works."""
@@ -159,7 +161,7 @@ class Row:
         cut = target or self.cut
         kept = [entry for entry in self._as_found if self._keeps_edges(entry, cut)]
         in_decay = bool(self.may_end_early) or len(self.entries) > self.ending + 1
-        grid = Grid(cut, kept, in_decay)
+        grid = Grid(cut, kept, in_decay, self.by_stress)
         slots = list(self._slots(grid))
         laid = lay_out(slots, grid.edges, self._overhangs())
         if laid is None:

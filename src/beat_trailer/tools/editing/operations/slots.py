@@ -1,6 +1,6 @@
 """A row's entries, and what may be added between them, as slots for the layout."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
@@ -23,9 +23,12 @@ class Grid:
     """Where a slot may begin or end: the beats, and the edges that `kept` has between them.
 
     After the last hit there are no beats. With `in_decay`, there is an edge every `DECAY_STEP_S`.
+    `by_stress` is what a cut costs on each kind of beat, where that is not nothing.
     """
 
-    def __init__(self, cut: Cut, kept: Sequence[Entry], in_decay: bool) -> None:
+    def __init__(
+        self, cut: Cut, kept: Sequence[Entry], in_decay: bool, by_stress: Mapping[str, float]
+    ) -> None:
         self.rate, self.hit_frame = cut.rate, cut.hit_frame
         beats = [*edges_of(cut.steps), cut.frames]
         decay = range(cut.hit_frame, cut.frames, max(cut.rate.frame(DECAY_STEP_S), 1))
@@ -33,6 +36,9 @@ class Grid:
         self.edges = np.array(sorted({*beats, *own, *(decay if in_decay else ())}))
         self._off_beat = np.full(cut.frames + 1, inf)
         self._off_beat[beats] = 0
+        for step in cut.steps[1:]:
+            # The pictures on both sides of a cut pay for it.
+            self._off_beat[step.at_frame] = by_stress.get(step.stress, 0) / 2
         # Where only cards changed after the last hit, no picture may.
         self._cuts = {edge for edge in own if edge < cut.hit_frame}
         self._cuts |= {edge for entry in kept if entry.is_picture for edge in _edges(entry.item)}
@@ -40,7 +46,7 @@ class Grid:
     def cost(self, edge: Ints, allowed: Collection[int] | None = None, own: int = 0) -> Floats:
         """Of a picture that begins or ends on these edges.
 
-        A beat is free, as is its `own` edge. Of the other edges that the cut had, those that are
+        Its `own` edge is free, and a beat nearly so. Of the other edges that the cut had, those that are
         `allowed`, by default all, cost `OFF_BEAT_COST`.
         """
         costs = self._off_beat.copy()
