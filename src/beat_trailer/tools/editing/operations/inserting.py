@@ -36,7 +36,7 @@ def insert(cut: Cut, op: ops.Insert, material: Material) -> Cut:
     share = LATEST_SHARE * min(cut.rate.frame(op.film_s) / story_end(material, cut.rules), 1)
     to = op.to or at(cut, share * cut.hit_frame)
     seconds = op.seconds or (NEW_CLIP_S[1] if op.lock and not op.to else _natural_s(cut, to))
-    clip = _clip_around(cut, op.film_s, run, cut.rate.frame(seconds))
+    clip = _clip_around(cut, film_frame(material.facts, op.film_s), run, cut.rate.frame(seconds))
     row = Row(_unbanned(cut, clip), material)
     entry = _entry(clip.model_copy(update={"locked": op.lock}), material)
     row.insert(replace(entry, give=gives.MEASURED if op.seconds else LOOSE), to)
@@ -53,7 +53,7 @@ def replace_clip(cut: Cut, op: ops.Replace, material: Material) -> Cut:
         cut = vacated(cut, [run])
     avoid = [old.source(cut.rate)]
     gaps = [gap.model_copy(update={"avoid": gap.avoid + avoid}) for gap in cut.gaps]
-    clip = _clip_around(cut, op.film_s, run, old.frames)
+    clip = _clip_around(cut, film_frame(material.facts, op.film_s), run, old.frames)
     row = Row(_unbanned(cut, clip).model_copy(update={"gaps": gaps}), material)
     entry = _entry(clip.model_copy(update={"at_frame": old.at_frame}), material)
     give = gives.PLACED._replace(move=0.3)
@@ -93,10 +93,10 @@ def _free_run(cut: Cut, material: Material, film_s: float) -> range | Clip:
     return range(first, end) if end - first >= cut.rate.frame(NEW_CLIP_S[0]) else nearest
 
 
-def _clip_around(cut: Cut, film_s: float, run: range, frames: int) -> Clip:
-    """A clip inside the run, with the moment a quarter of the way in if it can be."""
+def _clip_around(cut: Cut, frame: int, run: range, frames: int) -> Clip:
+    """A clip inside the run, with this film frame a quarter of the way in if it can be."""
     frames = min(max(frames, shortest_clip(cut.rate)), len(run))
-    start = np.clip(cut.rate.frame(film_s) - frames // 4, run.start, run.stop - frames)
+    start = np.clip(frame - frames // 4, run.start, run.stop - frames)
     return Clip(at_frame=0, frames=frames, source_frame=int(start))
 
 

@@ -46,8 +46,8 @@ class Grid:
     def cost(self, edge: Ints, allowed: Collection[int] | None = None, own: int = 0) -> Floats:
         """Of a picture that begins or ends on these edges.
 
-        Its `own` edge is free, and a beat nearly so. Of the other edges that the cut had, those that are
-        `allowed`, by default all, cost `OFF_BEAT_COST`.
+        Its `own` edge is free, and a beat nearly so. Of the other edges that the cut had, those
+        that are `allowed`, by default all, cost `OFF_BEAT_COST`.
         """
         costs = self._off_beat.copy()
         others = list(self._cuts if allowed is None else self._cuts.intersection(allowed))
