@@ -6,6 +6,9 @@ from beat_trailer.messages.base import Message
 from beat_trailer.messages.cut import Card, Clip, Line
 from beat_trailer.messages.operations import Operation
 
+GoTo = Literal["undo", "redo", "base", "first"] | int | None
+"""A stored version to go to. "base" is the one before the last change and its corrections."""
+
 
 class Memory(Message):
     """What "it", "a bit less" and "the other one" refer to."""
@@ -31,8 +34,7 @@ class Reading(Message):
     operations: list[Operation] = []
     corrects_last: bool = False
     """Whether the operations replace the last change, and so apply to the cut before it."""
-    go_to: Literal["undo", "redo", "base", "first"] | int | None = None
-    """A stored version to go to. "base" is the one before the last change and its corrections."""
+    go_to: GoTo = None
     alternatives: list[list[Operation]] = []
     focus: list[str] = []
     shots_s: list[float] = []

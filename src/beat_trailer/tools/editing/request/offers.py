@@ -1,6 +1,6 @@
 """The nearest things that BEAT can do, for a clause that it did not understand."""
 
-from beat_trailer.tools.editing.request.frames import CARDS, SOUNDS, Clause
+from beat_trailer.tools.editing.request.syntax.frames import CARDS, SOUNDS, Clause
 
 EXAMPLES = {
     "clip": ["trim clip 3", "move clip 3 after clip 9", "replace clip 3 with a shot of ..."],
@@ -29,4 +29,4 @@ def offer(clause: Clause) -> str:
     else:
         topic = "whole"
     examples = "; ".join(EXAMPLES[topic])
-    return f'"{clause.text}" was not understood, and changes nothing. The nearest requests are such as: {examples}'
+    return f'"{clause.text}" was not understood, and changes nothing. Try such as: {examples}'

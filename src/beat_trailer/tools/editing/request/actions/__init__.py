@@ -1,0 +1,1 @@
+"""From a clause that asks for a change to its operations."""

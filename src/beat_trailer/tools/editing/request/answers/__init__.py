@@ -1,0 +1,1 @@
+"""Answers to questions about the cut and the film. None of them changes anything."""

@@ -1,0 +1,281 @@
+"""What each clause is about, and so what "it" means in the next."""
+
+from beat_trailer.messages import operations as ops
+from beat_trailer.tools.editing.request.context import Declined, Outcome, Scope, Unread
+from beat_trailer.tools.editing.request.lookup.targets import find, kind_of, referent
+from beat_trailer.tools.editing.request.syntax.frames import (
+    BESIDE,
+    CARDS,
+    ITEMS,
+    PRONOUNS,
+    SOUNDS,
+    Clause,
+    Mention,
+)
+
+NO_THINGS = (*PRONOUNS, "trailer", "film")
+OBJECT_ROLES = ("off", "from", "in", "for", "over", "of", "at", "to")
+ABOUT_ONE_ITEM = ("trim", "hold", "insert", "add_card", "stop_music", "add_line", "replace", "move")
+"""After these, "make it shorter" is about the item. After any other it is about the trailer."""
+TRAILER_S = 10
+"""A length of this much or more is the trailer's, and not that of the item last spoken of."""
+
+
+def subject_of(clause: Clause, scope: Scope) -> Mention | None:
+    """Its own, or the one that it takes over. None stands for the whole trailer."""
+    if others := _the_others(clause, scope):
+        return others
+    if not (subject := own_subject(clause)):
+        return _inherited(clause, scope, None)
+    subject.used = True
+    _note_edge(clause)
+    subject = _made_precise(subject, clause)
+    if _is_an_edge_of_the_topic(subject, scope):
+        subject.used = False
+        return scope.topic
+    if subject.noun in PRONOUNS and not subject.words:
+        return _inherited(clause, scope, subject)
+    if subject.is_ordinal and not (subject.noun or subject.words or subject.near) and scope.topic:
+        subject.noun = _kind_counted(scope)
+    return _pointed_at(subject, clause, scope) or subject
+
+
+def own_subject(clause: Clause) -> Mention | None:
+    """The first thing with no preposition, or else the one that the verb must be acting on."""
+    bare = [m for m in clause.mentions if not m.role and m.noun != "there"]
+    if bare and bare[0].noun == "card" and bare[0].is_general:
+        # In "new copy for card two", the card is the subject.
+        bare = [
+            m
+            for m in clause.mentions
+            if m.noun == "card" and m.numbers and m.role in ("for", "of", "over")
+        ] or bare
+    if bare and bare[0].is_part and clause.does("open", "close"):
+        # In "end the act on clip 4", so is the clip.
+        bare = [m for m in clause.mentions if m.role in ("over", "with")] or bare
+    things = [m for m in bare if m.noun not in NO_THINGS or m.is_precise]
+    if clause.is_remark and clause.has("lack", "excess", "enough"):
+        things.sort(key=lambda mention: mention.follows not in ("do", "flag"))
+    elif things[1:] and _is_bystander(things[0], things[1], clause):
+        things = things[1:]
+    pronoun = next((m for m in bare if m.noun in PRONOUNS), None)
+    if pronoun and things and bare.index(pronoun) < bare.index(things[0]):
+        vague = things[0].is_description and not (things[0].definite or things[0].indefinite)
+        things = (
+            [] if (vague and clause.wants) or (clause.is_remark and clause.has("be")) else things
+        )
+    if first := next(iter(things), None):
+        return first
+    first = pronoun or next(iter(bare), None)
+    objects = [m for m in clause.mentions if m.role in OBJECT_ROLES]
+    items = [m for m in objects if m.noun in (*ITEMS, "title", "it") or m.numbers]
+    on_item = clause.does("lock", "unlock", "slip", "trim", "hold") or clause.has("same")
+    if first and not (items and on_item):
+        return first
+    sources = [
+        m for m in objects if m.role in ("off", "from") and (m.is_part or m.times or m.words)
+    ]
+    measured = [m for m in objects if clause.amounts and (m.times or m.is_description)]
+    spared = [m for m in clause.mentions if m.role == "without"]
+    return next(iter(items or sources or measured or spared), first)
+
+
+def move_on(outcome: Outcome, scope: Scope) -> None:
+    """Records a clause, and sets what the next one's "it" means."""
+    scope.done.append(outcome)
+    if outcome.clause.joint == "reason":
+        return
+    if isinstance(outcome.problem, Unread):
+        scope.topic, scope.lost = None, True
+    elif topic := _topic(outcome, scope):
+        scope.topic, scope.lost = topic, False
+
+
+def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
+    clause, meaning = outcome.clause, outcome.meaning
+    for op in outcome.operations:
+        if isinstance(op, ops.SetPace | ops.SetMood) and op.during:
+            return Mention(span=(op.during.start_s, op.during.end_s))
+    if meaning and meaning.focus:
+        return Mention(ids=meaning.focus, plural=len(meaning.focus) > 1)
+    subject = clause.subject or own_subject(clause)
+    named = (*CARDS, *SOUNDS, "line", "lettering")
+    exact = [m for m in clause.mentions if m.is_precise or m.noun in named or m.is_part]
+    exact = [m for m in exact if m.noun != "act"]
+    described = [m for m in clause.mentions if m.definite and (m.is_description or m.near)]
+    if subject and subject.noun not in NO_THINGS and (subject in exact or subject is scope.topic):
+        return subject
+    if exact and (subject not in described or any(m.numbers for m in exact)):
+        return next((m for m in exact if m.numbers), exact[0])
+    if subject and (subject in described or subject.is_description):
+        judged = subject in clause.mentions[:1] and (clause.has("be") or clause.wants)
+        pictured = subject.noun or subject.definite or subject.indefinite
+        if meaning or outcome.problem or pictured or (judged and not (scope.topic or described)):
+            return subject
+    whole = subject if subject and subject.noun == "trailer" else None
+    return None if scope.topic else next(iter(described), whole)
+
+
+def _is_an_edge_of_the_topic(subject: Mention, scope: Scope) -> bool:
+    """After "clip 5 is slow", "the first second" is that clip's."""
+    edge = (
+        subject.span is not None
+        and 0 in subject.span
+        and not (subject.of_trailer or subject.of_film)
+    )
+    return edge and not scope.acted and kind_of(scope.topic, scope) == "clip"
+
+
+def _is_bystander(first: Mention, second: Mention, clause: Clause) -> bool:
+    """Whether the first is only who wants or says it, as in "network wants a 30"."""
+
+    if not first.is_description or second.listed:
+        return False
+    if clause.does("say", "hear") and (second.quote or clause.has("wish")):
+        return not clause.does("show") or bool(second.quote)
+    unknown = clause.has("unknown opening") and first is clause.mentions[0]
+    return unknown and not second.quote and bool(clause.verbs or second.is_precise or second.noun)
+
+
+def _note_edge(clause: Clause) -> None:
+    """ "make 33 the last shot" says where it goes, as "33 last" does."""
+
+    def is_edge(mention: Mention) -> bool:
+        return mention.numbers in ([1], [-1]) and not (
+            mention.words or mention.listed or mention.near
+        )
+
+    if clause.does("swap", "replace") or not (
+        clause.has("be") or clause.does("make", "use", "put")
+    ):
+        return
+    if edge := clause.take("", "as", where=lambda m: is_edge(m) and (m.is_ordinal or m.definite)):
+        clause.flags.add("first" if edge.numbers == [1] else "last")
+
+
+def _made_precise(subject: Mention, clause: Clause) -> Mention:
+    """ "everything from 19 to 21" and "the dragon in clip 6" are those clips."""
+    if (
+        subject.noun == "trailer"
+        and clause.says("everything")
+        and clause.find(*BESIDE, "from", "in")
+    ):
+        return Mention(noun="clip", plural=True)
+    if subject.is_precise or subject.noun not in ("", "clip", "them"):
+        return subject
+    if clause.does("replace", "swap", "use", "put", "add", "show") or subject.indefinite:
+        return subject
+
+    def is_clip(mention: Mention) -> bool:
+        named = mention.numbers and not mention.is_ordinal and mention.noun in ("", "clip")
+        return bool(named) and not mention.listed and mention.follows != "be"
+
+    erases = clause.does("remove", "cut") and not (subject.noun or clause.amounts)
+    if erases and clause.find("from", "of", "in", where=is_clip):
+        raise Unread
+    if number := clause.take("", "in", "of", where=is_clip):
+        return number
+    placed = clause.does("move", "open", "close") or clause.find(*BESIDE)
+    if (
+        subject.words
+        and not placed
+        and (timed := clause.take("at", where=lambda m: m.is_bare_time))
+    ):
+        subject.times, subject.of_film = timed.times, timed.of_film
+    return subject
+
+
+def _kind_counted(scope: Scope) -> str:
+    """What "the first" counts. After "16 and 25 are alike" it could be either, and is unread."""
+    kind = kind_of(scope.topic, scope)
+    if kind in ("card", "line"):
+        return kind
+    if scope.lost or any(
+        m.numbers and not m.is_ordinal for o in scope.done for m in o.clause.mentions
+    ):
+        raise Unread
+    return ""
+
+
+def _pointed_at(subject: Mention, clause: Clause, scope: Scope) -> Mention | None:
+    """ "that card" and "the shot" are the one last spoken of."""
+    if subject.noun not in ITEMS or not (subject.definite and subject.is_general):
+        return None
+    if clause.find(*BESIDE, "in") and not clause.does("move", "put"):
+        return None
+    if scope.lost and not subject.plural:
+        raise Unread
+    if scope.topic:
+        same = kind_of(scope.topic, scope) == subject.noun and not subject.plural
+        return scope.topic if same or (scope.topic.is_part and subject.plural) else None
+    recalled = not subject.plural or clause.says("those", "these")
+    return scope.focus if recalled and kind_of(scope.focus, scope) == subject.noun else None
+
+
+def _the_others(clause: Clause, scope: Scope) -> Mention | None:
+    """As in "21 and 23 are alike; keep 21 and drop the other", or "the other lines can go"."""
+    if not (clause.says("the other", "the others") and scope.topic and clause.verbs):
+        return None
+    own = clause.find(where=lambda m: m.noun in ("card", "line") and m.is_general)
+    earlier = (m for o in scope.done for m in o.clause.mentions if len(m.numbers) > 1)
+    if not (group := Mention(noun=own.noun, plural=True) if own else next(earlier, None)):
+        return None
+    spared = find(scope.topic, scope).items
+    clause.take_all(where=lambda m: m is own or m.noun == "rest")
+    if not (ids := [item.id for item in find(group, scope).items if item not in spared]):
+        raise Declined("There is no other.")
+    return Mention(ids=ids, plural=len(ids) > 1)
+
+
+def _inherited(clause: Clause, scope: Scope, pronoun: Mention | None) -> Mention | None:
+    """What a clause with a pronoun or no subject is about."""
+    long = any(
+        a.unit == "seconds" and a.value >= TRAILER_S and a.role != "by" for a in clause.amounts
+    )
+    if long or (clause.does("rename") and not clause.amounts):
+        return None
+    if scope.lost:
+        raise Unread
+    if _is_about_the_whole(clause, scope, pronoun):
+        return None
+    return scope.topic or (_remembered(clause, scope, pronoun) if scope.context else None)
+
+
+def _is_about_the_whole(clause: Clause, scope: Scope, pronoun: Mention | None) -> bool:
+    """Whether it asks for what the topic cannot have, or is one more in a list of wishes."""
+    kind = kind_of(scope.topic, scope)
+    lit = clause.want("light") and kind == "clip"
+    lettered = "style" in clause.tags and kind in ("card", "lettering")
+    feel = "mood" in clause.tags and not (lit or lettered)
+    paced = clause.want("pace") and not clause.want("length")
+    if (feel and kind != "part") or (paced and kind not in ("part", "clip", "card")):
+        return True
+    ruled = any(isinstance(op, ops.SetSubject) for o in scope.done[-1:] for op in o.operations)
+    if ruled and scope.acted and scope.topic and scope.topic.is_description:
+        return True
+    listed = clause.joint != "." and (feel or paced)
+    idle = clause.has("wish") and not (clause.verbs or clause.wants or clause.amounts)
+    return pronoun is None and scope.acted and bool(listed or idle)
+
+
+def _remembered(clause: Clause, scope: Scope, pronoun: Mention | None) -> Mention | None:
+    """The subject that the last request left."""
+    last = scope.memory.operations
+    if scope.memory.shots_s and pronoun and clause.does("put", "add", "use", "open", "close"):
+        return pronoun
+    unclear = any(o.clause.is_remark and o.clause.mentions for o in scope.done)
+    if unclear and pronoun and clause.amounts and not scope.focus:
+        raise Unread
+    if clause.want("length", "pace") or clause.is_measured or clause.does("trim", "tighten"):
+        about_one = not last or any(op.op in (*ABOUT_ONE_ITEM, "slip") for op in last)
+        resized = any(op.op in ("trim", "hold") for op in last)
+        if not (about_one and (pronoun or resized or clause.amounts)):
+            return None
+    level = next((op for op in last if isinstance(op, ops.SetLevel) and not op.id), None)
+    if level and (clause.want("level") or clause.has("up", "down") or clause.counts("db")):
+        return Mention(noun=level.of.replace("ducking", "music"))
+    if clause.has("all") and clause.does("lock", "unlock") and not scope.focus:
+        return Mention(noun="trailer")
+    on_item = clause.does("remove", "move", "lock", "unlock", "swap", "replace", "slip", "cut")
+    needs_item = on_item and not (clause.is_measured or clause.find(where=lambda m: m.is_part))
+    return referent(pronoun, scope) if pronoun and needs_item else scope.focus

@@ -1,0 +1,86 @@
+"""Joining the mentions of a clause that together name one thing."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from beat_trailer.tools.editing.request.syntax.frames import BESIDE, ITEMS, Clause, Mention
+from beat_trailer.tools.editing.request.syntax.tokens import Token, any_of
+
+PLACING = ("move", "put", "add", "open", "close", "start", "use", "show", "hear", "say", "delay")
+PLACE_ROLES = (*BESIDE, "at", "in", "over", "to")
+
+
+def attach(clause: Clause, tokens: list[Token]) -> None:
+    """`tokens` are the clause's own."""
+    _join_namesakes(clause, tokens)
+    for index, (mention, place) in enumerate(pairwise(clause.mentions)):
+        if (
+            _can_be_narrowed(mention)
+            and _is_place(place)
+            and _narrows(mention, place, clause, tokens)
+        ):
+            mention.near, place.used = place, True
+            if place.noun == "it" and index:
+                mention.near = replace(clause.mentions[index - 1], role=place.role)
+    clause.mentions = [mention for mention in clause.mentions if not mention.used]
+
+
+def _join_namesakes(clause: Clause, tokens: list[Token]) -> None:
+    """ "her face, number 4", "the market in 9" and "shot 28, the cave" are each one clip."""
+    for first, second in pairwise(list(clause.mentions)):
+        between = tokens[first.tokens.stop : second.tokens.start]
+        comma = [token.text for token in between if "chat" not in token] == [","]
+        if first.used or second.listed:
+            continue
+        if comma and not second.role and _is_number(first) and _describes(second):
+            second.used, first.tokens = True, range(first.tokens.start, second.tokens.stop)
+        elif _describes(first) and not first.indefinite and _is_number(second) and not second.edge:
+            own_verb = clause.does("put", "use", "add", "remove", "cut")
+            inside = not between and second.role == "in" and not own_verb
+            agrees = first.plural == (len(second.numbers) > 1) and second.noun in ("", "clip")
+            if inside or (comma and agrees and not second.role):
+                first.used, second.role, second.follows = True, first.role, first.follows
+                second.tokens = range(first.tokens.start, second.tokens.stop)
+    clause.mentions = [mention for mention in clause.mentions if not mention.used]
+
+
+def _is_number(mention: Mention) -> bool:
+    return bool(mention.numbers) and not mention.is_ordinal and mention.numbers[0] > 0
+
+
+def _describes(mention: Mention) -> bool:
+    return mention.noun in ("", "clip", "them") and not mention.is_precise
+
+
+def _can_be_narrowed(mention: Mention) -> bool:
+    thing = mention.noun in ITEMS or mention.is_description or mention.is_ordinal
+    exact = mention.is_precise and not mention.is_ordinal
+    return thing and not (exact or mention.indefinite) and (mention.definite or mention.is_ordinal)
+
+
+def _is_place(mention: Mention) -> bool:
+    if mention.role in ("before", "after"):
+        return True
+    if mention.role == "over":
+        return mention.is_precise or mention.noun in ITEMS
+    return mention.role in ("at", "in", "of") and mention.is_part and not mention.of_film
+
+
+def _narrows(mention: Mention, place: Mention, clause: Clause, tokens: list[Token]) -> bool:
+    """Whether the place says which one is meant, and not where it is to go."""
+    between = tokens[mention.tokens.stop : place.tokens.start]
+    if clause.is_remark:
+        return not any_of(between, "be")
+    if mention.follows == "flag" or not all(t.is_a("chat") or t.text == "just" for t in between):
+        return False
+    unnamed = mention.is_general and not mention.plural and mention.noun == "clip"
+    placed_later = any(
+        m.role in PLACE_ROLES and m.tokens.start >= place.tokens.stop for m in clause.mentions
+    )
+    is_subject = not any_of(tokens[: mention.tokens.start], "do", "wish")
+    if unnamed or place.role == "of" or (placed_later and not mention.role):
+        return True
+    if is_subject and any_of(tokens[place.tokens.stop :], "do", "wish", "want", "be"):
+        return True
+    acts = clause.verbs or clause.wants or clause.amounts or "ask" in clause.tags
+    return bool(acts) and not clause.does(*PLACING) and not clause.want("time")
