@@ -66,7 +66,7 @@ def test_a_question_or_a_declined_request_makes_no_version_and_uses_no_undo(make
         "how long is clip 2?": f"{second.cut.clips[1].frames / 24:.1f} s",
         "show the submarine": "submarine",
         "frobnicate it sideways": "frobnicate",
-        "call it Dawn": "Nothing changed.",
+        "make it 20 seconds": "Nothing changed.",
     }
     for request, part in answers.items():
         result = api.revise(request, first.run)
