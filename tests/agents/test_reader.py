@@ -94,7 +94,7 @@ def test_a_model_that_fails_the_trial_is_not_followed(read, unaided, requests):
 
 
 @pytest.mark.parametrize(
-    "useless", ["", "faster. move sideways", "remove clip 99", "faster " * 400], ids=len
+    "useless", ["", f"faster. {OBSCURE}", "remove clip 99", "faster " * 400], ids=len
 )
 def test_a_restatement_that_cannot_be_used_leaves_the_request_unread(read, unaided, useless):
     assert read(restated(useless))[0] == unaided
