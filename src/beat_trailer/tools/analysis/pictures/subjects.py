@@ -11,13 +11,14 @@ from typing import Literal
 import numpy as np
 from scipy.special import softmax
 
-from beat_trailer.aligner.arrays import Flags, Floats, Ints
+from beat_trailer.aligner.arrays import Flags, Floats, Ints, unit
 from beat_trailer.messages.base import Rate
 from beat_trailer.messages.media import Film
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.pictures.qualities import CLEARLY_SEEN, subject_lead
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.analysis.pictures.views import view_features
+from beat_trailer.tools.analysis.pictures.wording import showing
 from beat_trailer.tools.analysis.survey.survey import Survey
 
 # Whether a subject is anywhere in the picture.
@@ -38,7 +39,10 @@ DESCRIBED_USUAL = 0.3
 FILM_SHARE = 0.3
 """How much of the best sample's lead is added: a chance likeness is seldom seen twice."""
 STRETCH_BARS, SAMPLE_BARS = (0.032, 0.044), (0.020, 0.037)
-"""The scores at which a match is plausible, and sure."""
+"""The leads at which a match is plausible, and sure."""
+HINTED = 0.018
+"""The best stretch is plausible from here, and sure where any other would be plausible."""
+LEAD_SHARE = 0.25
 EQUAL = 0.013
 """A match that is further than this behind the best is not sure."""
 
@@ -100,17 +104,29 @@ def match_description(
     stretches: Sequence[range],
     description: str,
 ) -> list[Match]:
-    """The stretches that the description could mean, best first. None, if none is plausible."""
+    """The stretches that the description could mean, best first. None, if none is plausible.
 
-    def score(views: Floats) -> float:
-        regions = subject_lead(embeddings, views, description)
+    The lead over everyday things says whether it is there at all. The plain cosine is the better
+    at telling like stretches apart, and mostly decides their order.
+    """
+
+    def pooled(regions: Floats) -> float:
         each = REGION_SHARE * regions.max(axis=1) + (1 - REGION_SHARE) * regions[:, 0]
         return (each.max() + each.mean()) / 2
 
-    scores = np.array(list(map(score, view_features(film, survey, embeddings, stretches))))
-    if len(leads := _sample_leads(embeddings, samples, description)):
-        scores += FILM_SHARE * leads.max() - DESCRIBED_USUAL * np.median(leads)
-    return _ranked(scores, *STRETCH_BARS)
+    views = view_features(film, survey, embeddings, stretches)
+    leads = np.array([pooled(subject_lead(embeddings, each, description)) for each in views])
+    if len(in_film := _sample_leads(embeddings, samples, description)):
+        leads += FILM_SHARE * in_film.max() - DESCRIBED_USUAL * np.median(in_film)
+    wordings = [showing(description), description, f"a photo of {description}."]
+    text = unit(embeddings.phrases(wordings).mean(axis=0))
+    scores = LEAD_SHARE * leads + (1 - LEAD_SHARE) * np.array([pooled(v @ text) for v in views])
+    plausible, sure = STRETCH_BARS
+    best = scores.max(initial=-1)
+    is_sure = (leads > np.where(scores == best, plausible, sure)) & (scores > best - EQUAL)
+    is_plausible = leads > np.where(scores == best, HINTED, plausible)
+    order = np.argsort(-scores).tolist()
+    return [Match(at, float(scores[at]), bool(is_sure[at])) for at in order if is_plausible[at]]
 
 
 def find_shots(embeddings: Embeddings, samples: Samples, description: str) -> list[Match]:

@@ -1,5 +1,7 @@
 """What each clause is about, and so what "it" means in the next."""
 
+from dataclasses import replace
+
 from beat_trailer.messages import operations as ops
 from beat_trailer.tools.editing.request.context import Declined, Outcome, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.targets import find, kind_of, referent
@@ -9,6 +11,7 @@ from beat_trailer.tools.editing.request.syntax.frames import (
     ITEMS,
     PRONOUNS,
     SOUNDS,
+    Amount,
     Clause,
     Mention,
 )
@@ -25,57 +28,102 @@ def subject_of(clause: Clause, scope: Scope) -> Mention | None:
     """Its own, or the one that it takes over. None stands for the whole trailer."""
     if others := _the_others(clause, scope):
         return others
+    _take_number_as_seconds(clause, scope)
     if not (subject := own_subject(clause)):
         return _inherited(clause, scope, None)
     subject.used = True
+    subject = _turned_round(subject, clause)
     _note_edge(clause)
     subject = _made_precise(subject, clause)
     if _is_an_edge_of_the_topic(subject, scope):
         subject.used = False
         return scope.topic
+    if subject.words.lower() in ("him", "her") and scope.topic and not clause.does("say", "hear"):
+        return scope.topic
     if subject.noun in PRONOUNS and not subject.words:
-        return _inherited(clause, scope, subject)
+        meant = _inherited(clause, scope, subject)
+        return replace(meant, edge=subject.edge) if meant and subject.edge else meant
     if subject.is_ordinal and not (subject.noun or subject.words or subject.near) and scope.topic:
         subject.noun = _kind_counted(scope)
     return _pointed_at(subject, clause, scope) or subject
 
 
 def own_subject(clause: Clause) -> Mention | None:
-    """The first thing with no preposition, or else the one that the verb must be acting on."""
-    bare = [m for m in clause.mentions if not m.role and m.noun != "there"]
-    if bare and bare[0].noun == "card" and bare[0].is_general:
-        # In "new copy for card two", the card is the subject.
-        bare = [
-            m
-            for m in clause.mentions
-            if m.noun == "card" and m.numbers and m.role in ("for", "of", "over")
-        ] or bare
-    if bare and bare[0].is_part and clause.does("open", "close"):
-        # In "end the act on clip 4", so is the clip.
-        bare = [m for m in clause.mentions if m.role in ("over", "with")] or bare
+    """The first thing with no preposition, or else the one that the verb must be acting on.
+
+    Unknown words with no article are the subject only if nothing else can be.
+    """
+    bare = _candidates(clause)
     things = [m for m in bare if m.noun not in NO_THINGS or m.is_precise]
-    if clause.is_remark and clause.has("lack", "excess", "enough"):
+    pronoun = next((m for m in bare if m.noun in PRONOUNS), None)
+    stances = clause.has("lack", "excess", "enough", "more", "less", "no")
+    if stances and (clause.is_remark or (things and things[0].is_part)):
         things.sort(key=lambda mention: mention.follows not in ("do", "flag"))
     elif things[1:] and _is_bystander(things[0], things[1], clause):
         things = things[1:]
-    pronoun = next((m for m in bare if m.noun in PRONOUNS), None)
     if pronoun and things and bare.index(pronoun) < bare.index(things[0]):
-        vague = things[0].is_description and not (things[0].definite or things[0].indefinite)
-        things = (
-            [] if (vague and clause.wants) or (clause.is_remark and clause.has("be")) else things
-        )
-    if first := next(iter(things), None):
-        return first
-    first = pronoun or next(iter(bare), None)
+        predicate = _is_stray(things[0]) or (clause.is_remark and clause.has("be"))
+        things = [] if predicate and not things[0].is_precise else things
+    firm = [mention for mention in things if not _is_stray(mention)]
+    if firm and not (firm[0].listed or (firm[0].quote and things[0] is not firm[0])):
+        return firm[0]
+    return _object_of(clause, pronoun or next(iter(things or bare), None))
+
+
+def _take_number_as_seconds(clause: Clause, scope: Scope) -> None:
+    """As "three" is in "five seconds is a lot; three would do"."""
+    things = [mention for mention in clause.mentions if mention.noun not in PRONOUNS]
+    only = things[0] if len(things) == 1 else Mention()
+    bare = len(only.numbers) == 1 and not (only.noun or only.is_ordinal or clause.amounts)
+    timed = any(o.clause.says("second", "seconds", "secs", "long") for o in scope.done)
+    if (
+        bare
+        and timed
+        and clause.does_only("last", "make")
+        and not (clause.wants or clause.has("out"))
+    ):
+        clause.amounts = [Amount(only.numbers[0], "seconds", "to")]
+        clause.mentions.remove(only)
+
+
+def _candidates(clause: Clause) -> list[Mention]:
+    """Those with no preposition, but for "new copy for card two" and "end the act on clip 4"."""
+    bare = [m for m in clause.mentions if not m.role and m.noun != "there"]
+    if clause.want("time"):
+        bare = [m for m in bare if not (m.count and m.is_general)]
+    if bare and bare[0].noun == "card" and bare[0].is_general and not bare[0].indefinite:
+        exact = (m for m in clause.mentions if m.noun == "card" and m.numbers)
+        return [m for m in exact if m.role in ("for", "of", "over")] or bare
+    if bare and bare[0].is_part and clause.does("open", "close"):
+        return [m for m in clause.mentions if m.role in ("over", "with")] or bare
+    return bare
+
+
+def _is_stray(mention: Mention) -> bool:
+    """Unknown words that nothing marks as a picture's: no article, noun, or "more" or "no"."""
+    marked = mention.definite or mention.indefinite or mention.noun or mention.follows == "flag"
+    return mention.is_description and not marked
+
+
+def _object_of(clause: Clause, first: Mention | None) -> Mention | None:
+    """The object of a preposition, as in "a second off clip 3", if `first` is nothing better."""
     objects = [m for m in clause.mentions if m.role in OBJECT_ROLES]
     items = [m for m in objects if m.noun in (*ITEMS, "title", "it") or m.numbers]
     on_item = clause.does("lock", "unlock", "slip", "trim", "hold") or clause.has("same")
-    if first and not (items and on_item):
+    stray = (
+        first is not None
+        and _is_stray(first)
+        and bool(clause.amounts)
+        and clause.does("cut", "trim", "add")
+    )
+    if first and not (items and (on_item or stray)):
         return first
     sources = [
         m for m in objects if m.role in ("off", "from") and (m.is_part or m.times or m.words)
     ]
     measured = [m for m in objects if clause.amounts and (m.times or m.is_description)]
+    if clause.want("pace") or "mood" in clause.tags:
+        return first
     spared = [m for m in clause.mentions if m.role == "without"]
     return next(iter(items or sources or measured or spared), first)
 
@@ -83,7 +131,7 @@ def own_subject(clause: Clause) -> Mention | None:
 def move_on(outcome: Outcome, scope: Scope) -> None:
     """Records a clause, and sets what the next one's "it" means."""
     scope.done.append(outcome)
-    if outcome.clause.joint == "reason":
+    if outcome.clause.joint == "reason" and not outcome.meaning:
         return
     if isinstance(outcome.problem, Unread):
         scope.topic, scope.lost = None, True
@@ -127,22 +175,36 @@ def _is_an_edge_of_the_topic(subject: Mention, scope: Scope) -> bool:
 
 
 def _is_bystander(first: Mention, second: Mention, clause: Clause) -> bool:
-    """Whether the first is only who wants or says it, as in "network wants a 30"."""
-
+    """Whether the first is only who wants or says it, as in "our partner wants more dogs"."""
     if not first.is_description or second.listed:
         return False
     if clause.does("say", "hear") and (second.quote or clause.has("wish")):
         return not clause.does("show") or bool(second.quote)
-    unknown = clause.has("unknown opening") and first is clause.mentions[0]
-    return unknown and not second.quote and bool(clause.verbs or second.is_precise or second.noun)
+    wishes = second.follows in ("wish", "flag") and clause.has("wish") and not first.follows
+    return wishes or (clause.has("be") and second.is_part and bool(clause.wants))
+
+
+def _turned_round(subject: Mention, clause: Clause) -> Mention:
+    """ "the last shot should be 25" asks what "25 should be last" does."""
+    edge = subject.numbers in ([1], [-1]) and subject.noun == "clip" and subject.definite
+    if not edge or subject.words or clause.is_remark or not clause.has("be"):
+        return subject
+    named = (m for m in clause.mentions if m.numbers or (m.words and not m.indefinite))
+    if not (other := next((m for m in named if m.follows == "be" and m is not subject), None)):
+        return subject
+    clause.flags.add("first" if subject.numbers == [1] else "last")
+    other.used = True
+    return other
 
 
 def _note_edge(clause: Clause) -> None:
     """ "make 33 the last shot" says where it goes, as "33 last" does."""
 
     def is_edge(mention: Mention) -> bool:
-        return mention.numbers in ([1], [-1]) and not (
-            mention.words or mention.listed or mention.near
+        return (
+            mention.numbers in ([1], [-1])
+            and not (mention.words or mention.listed)
+            and (not mention.near or mention.near.noun == "title")
         )
 
     if clause.does("swap", "replace") or not (
@@ -217,11 +279,13 @@ def _the_others(clause: Clause, scope: Scope) -> Mention | None:
     if not (clause.says("the other", "the others") and scope.topic and clause.verbs):
         return None
     own = clause.find(where=lambda m: m.noun in ("card", "line") and m.is_general)
+    if not own and (kind := kind_of(scope.topic, scope)) in ("card", "line"):
+        own = Mention(noun=kind)
     earlier = (m for o in scope.done for m in o.clause.mentions if len(m.numbers) > 1)
     if not (group := Mention(noun=own.noun, plural=True) if own else next(earlier, None)):
         return None
     spared = find(scope.topic, scope).items
-    clause.take_all(where=lambda m: m is own or m.noun == "rest")
+    clause.take_all(where=lambda m: m is own or m.noun == "rest" or (m.numbers and not m.noun))
     if not (ids := [item.id for item in find(group, scope).items if item not in spared]):
         raise Declined("There is no other.")
     return Mention(ids=ids, plural=len(ids) > 1)
@@ -274,7 +338,7 @@ def _remembered(clause: Clause, scope: Scope, pronoun: Mention | None) -> Mentio
     level = next((op for op in last if isinstance(op, ops.SetLevel) and not op.id), None)
     if level and (clause.want("level") or clause.has("up", "down") or clause.counts("db")):
         return Mention(noun=level.of.replace("ducking", "music"))
-    if clause.has("all") and clause.does("lock", "unlock") and not scope.focus:
+    if clause.has("all") and clause.does("lock", "unlock") and not (pronoun and scope.focus):
         return Mention(noun="trailer")
     on_item = clause.does("remove", "move", "lock", "unlock", "swap", "replace", "slip", "cut")
     needs_item = on_item and not (clause.is_measured or clause.find(where=lambda m: m.is_part))

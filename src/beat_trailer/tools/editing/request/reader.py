@@ -72,7 +72,9 @@ def _read(text: str, scope: Scope) -> Reading:
 
 
 def _meaning(clause: Clause, scope: Scope) -> Meaning | None:
-    if clause.joint == "reason" or (scope.acted and only_presses(clause)):
+    granted = any(outcome.operations for outcome in scope.done[-1:])
+    asked = any(o.problem or o.is_order for o in scope.done) or not asks(clause)
+    if (clause.joint == "reason" and asked) or (granted and only_presses(clause)):
         return None
     if _leans_on_a_failure(clause, scope):
         raise Unread

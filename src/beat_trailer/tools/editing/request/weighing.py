@@ -12,6 +12,7 @@ ONCE_EACH = (
     "remove",
     "trim",
     "hold",
+    "slip",
     "move",
     "set_pace",
     "set_length",
@@ -79,13 +80,17 @@ def _ids(outcome: Outcome) -> set[str]:
 def _restates(later: Outcome, first: Outcome) -> bool:
     """As "clip 4 goes first" does after "lead with her face"."""
     guess, exact = first.clause.subject, later.clause.subject
-    if not (guess and guess.is_description and exact and exact.numbers and later.is_order):
+    vague = any(
+        mention.is_description for mention in (guess, *first.clause.mentions[:1]) if mention
+    )
+    if not (vague and exact and exact.numbers and later.is_order):
         return False
     placings = [
         [op for op in o.operations if isinstance(op, ops.Move | ops.Insert)] for o in (first, later)
     ]
     if not all(placings):
-        return False
+        # A wish for "a face in frame one" is granted by the move that follows it.
+        return bool(placings[1]) and first.clause.has("wish") and later.clause.joint == "."
     new_sentence = later.clause.joint == "." and placings[0][0].to == placings[1][0].to
     return new_sentence or (later.clause.joint == "then" and not first.clause.does("add"))
 
@@ -118,7 +123,7 @@ def _general_complaint_gives_way(
     """To any order, and to an earlier complaint. One of the sound only gives way to its like."""
     orders = [op for o in (*earlier, *later) if o.is_order for op in o.operations]
     if outcome.clause.is_about(*SOUNDS):
-        unheard = any(o.problem and not o.clause.mentions for o in later)
+        unheard = any(other.problem for other in later)
         return unheard or any(isinstance(op, ops.SetLevel | ops.StopMusic) for op in orders)
     of_subjects = all(isinstance(op, ops.SetSubject) for op in outcome.operations)
     repeats = not of_subjects and any(other.operations for other in earlier)

@@ -36,6 +36,17 @@ def more_of_it(clause: Clause, context: Context) -> list[ops.Operation]:
     return found
 
 
+def the_other_way(context: Context) -> list[ops.Operation]:
+    """The last change with its sign turned, to apply to the cut before it."""
+    signed = (ops.Slip, ops.SetLevel, ops.SetPace)
+    last = [
+        (op, _size_field(op) or "") for op in context.memory.operations if isinstance(op, signed)
+    ]
+    if not (context.previous and last):
+        raise Declined('The last change has no other direction; "put it back" undoes it.')
+    return [op.model_copy(update={field: -getattr(op, field)}) for op, field in last]
+
+
 def _size_field(op: ops.Operation) -> str | None:
     if isinstance(op, ops.SetSubject) and op.stance in ("none", "any"):
         return None

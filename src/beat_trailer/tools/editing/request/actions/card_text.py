@@ -18,6 +18,8 @@ TEXT_ROLES = ("", "to", "as", "with", "for", "by")
 
 
 def read_card_text(clause: Clause, scope: Scope) -> Meaning | None:
+    if clause.does("hear"):
+        return None
     readers = (_new_date, _other_words, _title, _all_cards, _new_text, _new_card)
     return next(filter(None, (reader(clause, scope) for reader in readers)), None)
 
@@ -33,7 +35,7 @@ def _is_placed(clause: Clause) -> bool:
 
 def _new_date(clause: Clause, scope: Scope) -> Meaning | None:
     """A date alone takes the place of the date on a card, and not of all its text."""
-    dates = [m for m in _texts(clause) if re.fullmatch(DATE, m.quote, re.IGNORECASE)]
+    dates = [m for m in _texts(clause) if re.search(DATE, m.quote, re.IGNORECASE)]
     if (
         not (dates and scope.context)
         or _is_placed(clause)
@@ -42,11 +44,12 @@ def _new_date(clause: Clause, scope: Scope) -> Meaning | None:
     ):
         return None
     dated = [card for card in scope.cut.cards if re.search(DATE, card.text, re.IGNORECASE)]
-    if len(dated) != 1 or wants_removal(clause):
+    if len(dated) != 1 or wants_removal(clause) or clause.names("card", "title"):
         return None
     clause.take_all(where=lambda m: m.quote or m.noun in CARDS)
     new = next((m for m in dates if m.quote.lower() not in dated[0].text.lower()), dates[0]).quote
     text = re.sub(DATE, lambda _: string.capwords(new), dated[0].text, flags=re.IGNORECASE)
+    text = text if re.fullmatch(DATE, new, re.IGNORECASE) else new
     return Meaning([ops.SetCard(id=dated[0].id, text=text)], focus=[dated[0].id])
 
 
@@ -88,7 +91,13 @@ def _title(clause: Clause, scope: Scope) -> Meaning | None:
     named = clause.is_about("title") or clause.find("as", "for", where=lambda m: m.noun == "title")
     if not (named or clause.does("rename")) or clause.has("dislike"):
         return None
-    if not (texts := _texts(clause)):
+    said = [
+        m
+        for outcome in scope.done
+        for m in outcome.clause.mentions
+        if m.quote and not outcome.operations
+    ]
+    if not (texts := _texts(clause) or (said[-1:] if clause.does("change", "rename") else [])):
         part = clause.find("before", "after", "over") or (clause.subject and clause.subject.edge)
         return (
             Meaning([ops.SetTitle(text="")])
@@ -96,7 +105,8 @@ def _title(clause: Clause, scope: Scope) -> Meaning | None:
             else None
         )
     other_card = not named and kind_of(clause.subject, scope) == "card" and clause.names("card")
-    beside = clause.does("add", "put") and clause.find("before", "after", "over")
+    beside = clause.find("before", "after", "over", where=lambda m: m.noun == "title")
+    beside = beside or (clause.subject and clause.subject.role == "over")
     if other_card or beside or (clause.has("not") and not clause.has("be")):
         return None
     clause.take_all(where=lambda m: m.quote or m.noun in ("title", "film", "trailer"))
@@ -178,24 +188,31 @@ def _card_reworded(clause: Clause, scope: Scope) -> Mention | None:
         return mention.definite or not mention.is_general or mention.noun == "slate"
 
     subject = clause.subject
-    if clause.does("add") and not clause.is_about("slate"):
+    if clause.says("own") or (clause.does("add") and not clause.is_about("slate")):
         return None
     if is_card(subject) and len(_texts(clause)) > (subject in _texts(clause)):
         return None if clause.find(*BESIDE) else subject
     if _is_placed(clause):
         return None
     if old := clause.find("instead", "for", "over", "in", "as", "not", where=is_card):
-        return old
+        if old.noun != "title" or not clause.says("under", "underneath", "beneath", "below"):
+            return old
+        old.used = any(card.role == "slate" for card in scope.cut.cards)
+        return Mention(noun="slate") if old.used else None
     if kind_of(subject, scope) != "quote":
         return None
     recalled = clause.names("it") and not clause.does("put")
-    meant = scope.topic or (scope.focus if recalled else None)
-    return meant if is_card(meant) else None
+    earlier = (m for outcome in scope.done for m in outcome.clause.mentions if recalled)
+    return next(filter(is_card, (scope.topic, *earlier, scope.focus if recalled else None)), None)
 
 
 def _new_card(clause: Clause, scope: Scope) -> Meaning | None:
     def is_fresh(mention: Mention) -> bool:
-        pointed = mention.definite or mention.quote or (mention.numbers and not mention.indefinite)
+        pointed = (
+            (mention.definite and not clause.says("own"))
+            or mention.quote
+            or (mention.numbers and not mention.indefinite)
+        )
         return mention.noun in ("card", "slate") and not pointed
 
     named = next(filter(is_fresh, clause.mentions), None)

@@ -5,9 +5,10 @@ from typing import cast
 
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.conversation import GoTo
-from beat_trailer.tools.editing.request.actions.amounts import less_of_it, more_of_it
+from beat_trailer.tools.editing.request.actions.amounts import less_of_it, more_of_it, the_other_way
 from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope, Unread
-from beat_trailer.tools.editing.request.lookup.targets import find
+from beat_trailer.tools.editing.request.lookup.targets import find, kind_of
+from beat_trailer.tools.editing.request.lookup.timeline import by_number
 from beat_trailer.tools.editing.request.syntax.frames import PRONOUNS, Clause, Mention
 
 CHOICES = (ops.Remove, ops.Replace, ops.Insert)
@@ -21,14 +22,20 @@ def read_follow_up(clause: Clause, scope: Scope) -> Meaning | None:
     if version := clause.find(where=lambda m: m.noun == "version"):
         return Meaning(go_to=version.numbers[0])
     named = [mention for mention in clause.mentions if _is_named(mention)]
+    if clause.says("the other") and scope.memory.alternatives:
+        named = [mention for mention in named if not mention.is_general]
     asks_more = not clause.is_remark and bool(named or clause.wants or clause.amounts)
     if any(o.meaning and o.meaning.go_to for o in scope.done) and not (asks_more or clause.verbs):
         return Meaning()
+    if corrected := _meant_another(clause, scope):
+        return corrected
     if "back" in clause.tags and _goes_back(clause, named, scope):
         if clause.tags["back"] in ("undo", "base") and scope.known.previous:
             scope.context = replace(scope.known, cut=scope.known.previous)
         return Meaning(go_to=cast(GoTo, clause.tags["back"]))
-    if clause.tags.get("follow") == "same":
+    if clause.tags.get("follow") == "same" or clause.says(
+        "the same to the other", "same for the other"
+    ):
         return _the_same_for(clause, scope)
     if any(o.clause.has("follows up") for o in scope.done) and not asks_more:
         return Meaning()
@@ -36,7 +43,11 @@ def read_follow_up(clause: Clause, scope: Scope) -> Meaning | None:
         clause.says("the other") or not (scope.topic.ids or scope.topic.is_general)
     )
     if named or pointed or any(outcome.is_order for outcome in scope.done):
-        if clause.tags.get("follow") == "other" and not (scope.acted or clause.verbs):
+        if (
+            clause.tags.get("follow") == "other"
+            and not scope.acted
+            and clause.does_only("use", "put", "make", "list")
+        ):
             clause.flags.add("different")
         return None
     if meaning := _varied(clause, scope):
@@ -58,6 +69,8 @@ def _goes_back(clause: Clause, named: list[Mention], scope: Scope) -> bool:
     """False for "put it back after 4", and where "it" is something that this request changed."""
     if clause.has("not") or clause.find("before", "after", where=lambda m: m.noun not in PRONOUNS):
         return False
+    if clause.says("both", "two") and clause.tags["back"] == "undo":
+        raise Declined('Undo goes back one version at a time; or name one, as in "version 2".')
     if clause.tags["back"] != "base":
         return not any(mention.is_precise or mention.words for mention in named)
     return not scope.acted and (scope.known.previous is not None or not named)
@@ -68,6 +81,9 @@ def _varied(clause: Clause, scope: Scope) -> Meaning | None:
     described = any(m.words and m.role not in ("for", "not", "in") for m in clause.mentions)
     plain = not (described or clause.wants or {"mood", "style", "case"} & set(clause.tags))
     other = clause.has("different", "another") or clause.names("runner_up")
+    other = other and clause.words != ["better"]
+    if kind == "reverse":
+        return Meaning(the_other_way(scope.known), corrects_last=True)
     if kind == "other" or (last and plain and other and not clause.amounts):
         return _another_choice(clause, scope)
     idle = clause.does_only("make", "put", "move", "cut") and not clause.has("be", "speaker")
@@ -77,7 +93,8 @@ def _varied(clause: Clause, scope: Scope) -> Meaning | None:
     added = not clause.verbs and any(amount.role == "by" for amount in clause.amounts)
     too_little = plain and clause.has("not") and clause.has("enough")
     more = idle and (clause.has("more", "lack") or (last and added))
-    if more or (kind == "more" and plain) or (last and too_little):
+    again = kind == "more" and plain and not clause.does("unlock", "lock", "remove", "swap")
+    if more or again or (last and too_little):
         return Meaning(more_of_it(clause, scope.known))
     if idle and clause.has("no") and clause.has("all") and (rules := _as_none(last)):
         return Meaning(rules)
@@ -122,9 +139,33 @@ def _the_same_for(clause: Clause, scope: Scope) -> Meaning:
         op for outcome in scope.done[::-1] for op in outcome.operations
     ] or scope.memory.operations
     mention = clause.take(where=lambda m: not m.is_general or m.noun in ("title", "card"))
+    if clause.says("other") and scope.memory.alternatives:
+        return Meaning(scope.memory.alternatives[0])
     model = next((op for op in last if getattr(op, "id", None)), None)
     if not (mention and model) or isinstance(model, ops.Replace | ops.Swap):
         raise Unread
+    if (
+        mention.numbers
+        and not mention.noun
+        and (kind := kind_of(scope.focus, scope)) in ("card", "line")
+    ):
+        mention.noun = kind
+
     return Meaning(
         [model.model_copy(update={"id": item.id}) for item in find(mention, scope).items]
     )
+
+
+def _meant_another(clause: Clause, scope: Scope) -> Meaning | None:
+    """As in "sorry, 11, not 12": the last change, for the clip that was meant."""
+    previous, last = scope.known.previous, scope.memory.operations
+    numbers = [m.numbers[0] for m in clause.mentions if len(m.numbers) == 1 and not m.is_ordinal]
+    corrects = clause.says("meant") or (clause.says("not") and len(numbers) == 2)
+    if not (previous and corrects and numbers) or clause.verbs or len(last) != 1:
+        return None
+    old = [n for n, clip in enumerate(previous.clips, 1) if clip.id == getattr(last[0], "id", "")]
+    new = [number for number in numbers if number not in old]
+    if not old or len(new) != 1:
+        return None
+    (clip,) = by_number(new, previous.clips, "clip")
+    return Meaning([last[0].model_copy(update={"id": clip.id})], corrects_last=True)

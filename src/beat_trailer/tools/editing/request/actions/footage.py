@@ -19,7 +19,8 @@ NO_NEW_FOOTAGE = ("move", "remove", "lock", "unlock", "keep", "hold", "trim", "c
 
 
 def read_footage(clause: Clause, scope: Scope) -> Meaning | None:
-    if clause.has("not") or not scope.context:
+    saved = clause.says("save", "hold back") and clause.subject and not clause.subject.noun
+    if clause.has("not") or saved or not scope.context:
         return None
     return _slip(clause, scope) or _replace(clause, scope) or _insert(clause, scope)
 
@@ -27,6 +28,7 @@ def read_footage(clause: Clause, scope: Scope) -> Meaning | None:
 def _slip(clause: Clause, scope: Scope) -> Meaning | None:
     shift = clause.want("time")
     in_place = clause.has("same") or clause.find("in", "of", where=lambda m: m.noun == "film")
+    in_place = in_place or any(op.op == "slip" for o in scope.done[-1:] for op in o.operations)
     if not (clause.does("slip") or (in_place and (shift or clause.has("back")))):
         return None
     sign = shift.sign if shift else -1 if clause.says("back", "before") else 1
@@ -63,6 +65,7 @@ def _old_and_new(clause: Clause, scope: Scope) -> tuple[Mention | None, Mention 
         return None, None
     if old := clause.find("instead"):
         return old, subject
+
     if clause.does("replace", "swap", "change") or clause.has("->"):
         return _exchanged(subject, clause, scope)
     if clause.does(*NO_NEW_FOOTAGE) or clause.want("length", "time") or clause.amounts:
@@ -71,7 +74,7 @@ def _old_and_new(clause: Clause, scope: Scope) -> tuple[Mention | None, Mention 
         return _slot_for(subject, clause, scope), subject
     if subject.is_precise and (clause.has("wish") or clause.does("make", "use", "put", "show")):
         new = clause.find("", where=lambda m: m.indefinite and _is_new(m, scope))
-        if "mood" in clause.tags and clause.says("something"):
+        if "mood" in clause.tags and clause.says("something") and not clause.want("light"):
             new = Mention(words=clause.tags["mood"].removesuffix("-packed"))
         if new := new or clause.find(where=lambda m: is_film_time(m, scope)):
             return subject, new
@@ -87,13 +90,18 @@ def _exchanged(
     """For "replace", "change" and "swap", unless it is a swap of two clips of the cut."""
     roles = ("with", "for", "to", "by", *[""] * clause.has("->"))
     new = clause.find(*roles, where=lambda m: m is not subject)
+    new = new or clause.find(where=lambda m: is_film_time(m, scope))
     if new and new.role == "for" and is_film_time(subject, scope) and not is_film_time(new, scope):
         return new, subject
     if subject.is_general and not subject.definite and subject is not scope.topic:
         return new, None
     if clause.does("swap", "change") and new and _is_in_cut(new, scope):
         return None, None
-    several = len(subject.numbers) > 1 or subject.plural or clause.find(where=lambda m: m.listed)
+    several = (
+        len(subject.numbers) > 1
+        or subject.plural
+        or clause.find(where=lambda m: m.is_precise or m.listed)
+    )
     swaps = clause.does("swap") and not new and (several or not clause.says("swap", "switch"))
     return (None, None) if swaps else (subject, new)
 
@@ -124,6 +132,9 @@ def _slot_for(new: Mention, clause: Clause, scope: Scope) -> Mention | None:
         return slot
     if new.times and not new.of_film and not is_film_time(new, scope):
         return None
+    vacated = [op.id for o in scope.done[-1:] for op in o.operations if isinstance(op, ops.Remove)]
+    if vacated and not clause.verbs and is_film_time(new, scope) and len(clause.mentions) == 1:
+        return Mention(ids=vacated)
     there = clause.has("instead") or clause.names("there")
     complained = scope.topic is not None and not scope.acted and offers and not clause.does("add")
     placed = clause.has("first", "last", "next", "more", "less") or clause.find("at", "to", "in")
@@ -200,6 +211,7 @@ def _inserts(subject: Mention, clause: Clause, scope: Scope) -> bool:
         return False
     adds = clause.does("add", "open", "close")
     at = clause.find("at", "to", where=lambda m: m.times or m.edge or m.noun in ("start", "end"))
+    at = at or clause.find("as", where=lambda m: m.is_ordinal)
     placed = bool(clause.has("first", "last", "next") or clause.find(*BESIDE) or at)
     from_film = clause.find("from", "at", "", where=lambda m: is_film_time(m, scope))
     if subject.times:
@@ -220,12 +232,15 @@ def _means_a_clip(subject: Mention, clause: Clause, scope: Scope) -> bool:
     """Whether a description is of a clip to move, and not of a shot to bring in from the film."""
     if clause.does("add") or clause.has("another") or subject.indefinite:
         return False
-    if subject.near or (subject.definite and subject.noun == "clip"):
-        return True
+    if subject.near or (
+        subject.definite and (subject.noun == "clip" or not clause.does("open", "close", "use"))
+    ):
+        return bool(
+            subject.near or subject.noun or any(clips_like(scope, subject.words, scope.cut.clips))
+        )
     if not (sure := clips_like(scope, subject.words, scope.cut.clips)[0]):
         return False
     facts, in_film = scope.material.facts, shots_like(scope, subject.words)[0]
     best_shots = {facts.shot_at(facts.rate.frame(at_s)) for at_s in in_film}
-    return (
-        not in_film or subject is scope.topic or facts.shot_at(sure[0].source_frame) in best_shots
-    )
+    named = subject.definite and not subject.plural and not clause.find("not", "instead")
+    return named or not in_film or facts.shot_at(sure[0].source_frame) in best_shots

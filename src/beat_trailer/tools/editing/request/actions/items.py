@@ -64,7 +64,9 @@ def wants_removal(clause: Clause) -> bool:
         return True
     if clause.verbs:
         lessens = clause.has("down", "up", "back") or clause.wants
-        takes = clause.says("take") or (clause.says("pull") and clause.find(*BESIDE, "to"))
+        takes = (clause.says("take") and not clause.says("out of")) or (
+            clause.says("pull") and clause.find(*BESIDE, "to")
+        )
         return clause.does("cut") and not (lessens or takes)
     subject = clause.subject
     preceded = clause.has("no") and subject is not None and subject.follows == "flag"
@@ -123,6 +125,11 @@ def read_lock(clause: Clause, scope: Scope) -> Meaning | None:
         kin: Sequence[AnyItem] = cut.lines if isinstance(found.items[0], Line) else cut.taglines
         gone = [ops.Remove(id=item.id) for item in kin if item not in found.items]
         return Meaning(list(gone), focus=[item.id for item in found.items])
+    pair = next((m for o in scope.done for m in o.clause.mentions if len(m.numbers) > 1), None)
+    if kept and pair and clause.has("only", "just"):
+        return Meaning(
+            [ops.Remove(id=x.id) for x in find(pair, scope).items if x not in found.items]
+        )
     return meaning_of(
         found, lambda items: [ops.Lock(id=x.id) for x in items], implied=not clause.does("lock")
     )
@@ -132,7 +139,7 @@ def read_swap(clause: Clause, scope: Scope) -> Meaning | None:
     if not clause.does("swap") or clause.has("not"):
         return None
     items, kind = list(targets(clause, scope, narrowed=False).items), kind_of(clause.subject, scope)
-    if len(items) == 1 and (other := clause.take("with", "for", "to", "")):
+    if len(items) == 1 and (other := clause.take("with", "for", "to", "", "of")):
         if other.numbers and not other.noun and kind != "clip":
             other.noun = kind
         items += find(other, scope).items

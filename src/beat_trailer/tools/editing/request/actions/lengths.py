@@ -84,6 +84,8 @@ def read_length(clause: Clause, scope: Scope) -> Meaning | None:
         return None
     if amount and _only_mentions_a_time(clause):
         return None
+    if amount and amount.value < SHORTEST_S and not sign and not clause.names("trailer", "it"):
+        return None
     if amount and _is_the_new_length(clause, scope, amount, sign):
         return Meaning([ops.SetLength(seconds=amount.value)])
     now_s = scope.cut.length_s
@@ -125,7 +127,9 @@ def _direction(clause: Clause) -> tuple[int, bool]:
         return want.sign * (1 if want.scale == "length" else -1), want.implied
     if clause.does("hold") or (clause.does("add", "raise") and measured):
         return 1, False
-    if measured and clause.has("off", "less"):
+    if measured and (
+        clause.has("off", "less") or (clause.subject and clause.subject.role == "off")
+    ):
         return -1, False
     return int(measured and any(amount.role == "by" for amount in clause.amounts)), False
 
@@ -184,6 +188,8 @@ def _measured(clause: Clause, now_s: float, given: Amount | None, sign: int) -> 
         )
     if given is None:
         return None
+    if clause.has("back") and clause.does("make", "put", "add", "restore"):
+        return now_s + given.value
     if clause.has("most", "least"):
         return (min if clause.has("most") else max)(given.value, now_s)
     if _is_a_difference(clause, given, now_s, sign):
@@ -197,7 +203,12 @@ def _is_a_difference(clause: Clause, given: Amount, now_s: float, sign: int) -> 
         return given.role == "by"
     want = clause.want("length", "pace")
     compared = want and not want.implied and not clause.has("detail") and given.role != "for"
-    if compared or clause.has("off", "more", "less") or clause.does("add") or clause.find("off"):
+    if (
+        compared
+        or clause.has("off", "more", "less")
+        or clause.does("add")
+        or any(m.role == "off" for m in clause.mentions)
+    ):
         return True
     if sign > 0:
         return given.value <= now_s

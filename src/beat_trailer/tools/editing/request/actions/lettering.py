@@ -6,7 +6,7 @@ from beat_trailer.messages import operations as ops
 from beat_trailer.messages.cut import Case
 from beat_trailer.tools.delivery.cards.styles import STYLES
 from beat_trailer.tools.editing.request.actions.items import meaning_of, targets
-from beat_trailer.tools.editing.request.context import Meaning, Scope
+from beat_trailer.tools.editing.request.context import Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.targets import Found, find, kind_of
 from beat_trailer.tools.editing.request.syntax.frames import CARDS, Clause
 
@@ -27,7 +27,13 @@ def _cards_meant(clause: Clause, scope: Scope) -> Found:
         return find(mention, scope)
     if kind_of(clause.subject, scope) == "card":
         return targets(clause, scope)
-    return Found(scope.cut.cards)
+    if scope.lost or any(outcome.problem for outcome in scope.done):
+        raise Unread
+    return (
+        find(scope.topic, scope)
+        if scope.topic and kind_of(scope.topic, scope) == "card"
+        else Found(scope.cut.cards)
+    )
 
 
 def _case(clause: Clause, scope: Scope) -> Meaning | None:
@@ -59,6 +65,7 @@ def _style(clause: Clause, scope: Scope) -> Meaning | None:
     lettering = _is_about(clause, scope, "lettering") or clause.says("style")
     style = next((word for word in clause.words if word in STYLES), "") if lettering else ""
     style = style or clause.tags.get("style", "")
+    lettering = lettering or bool(style and scope.topic and scope.topic.noun == "lettering")
     of_cards = _is_about(clause, scope, "card") and not any(m.quote for m in clause.mentions)
     against = clause.has("not", "less", "against mood") or clause.is_remark
     if not (lettering or (style and of_cards)) or (against and not clause.has("dislike", "less")):

@@ -3,6 +3,7 @@
 import re
 
 from beat_trailer.messages import operations as ops
+from beat_trailer.messages.base import Span
 from beat_trailer.messages.cut import MOST_GAIN_DB
 from beat_trailer.tools.editing.request.actions.items import targets
 from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope, Unread
@@ -37,7 +38,7 @@ def read_level(clause: Clause, scope: Scope) -> Meaning | None:
         return Meaning(
             [ops.SetLevel(of="dialogue", by_db=by_db, id=x.id) for x in lines], implied=implied
         )
-    during = take_range(clause, scope, items=True)
+    during = _around(take_range(clause, scope, items=True))
     op = ops.SetLevel(of="effects" if stem == "effects" else "dialogue", by_db=by_db, during=during)
     return Meaning([op], implied=implied)
 
@@ -71,7 +72,7 @@ def _stem(clause: Clause, scope: Scope) -> str:
 
 def _sign(clause: Clause, ducks: bool) -> tuple[int, bool]:
     """1 for louder, -1 for quieter or 0, and whether that is only implied."""
-    want = clause.want("level")
+    want = clause.want("level") or (clause.want("size") if clause.is_about("music") else None)
     if ducks:
         eased = clause.has("less", "excess", "too") or clause.does("limit", "lower")
         eased = eased or clause.tags.get("mood") == "gentle" or clause.says("softer", "lighter")
@@ -79,7 +80,7 @@ def _sign(clause: Clause, ducks: bool) -> tuple[int, bool]:
         return (1 if eased else -1) * (complains or not clause.is_remark), clause.is_remark
     if clause.does("lower", "limit") or clause.has("down"):
         return -1, False
-    if clause.does("raise") or clause.has("up") or clause.says("forward"):
+    if clause.does("raise") or clause.has("up") or clause.says("forward", "audible"):
         return 1, False
     if want:
         return want.sign, want.implied
@@ -121,9 +122,20 @@ def _music(clause: Clause, scope: Scope, by_db: float, ducks: bool) -> list[ops.
 
     under = next(filter(is_speech, clause.mentions), None)
     clause.take_all(where=lambda m: m is under or m.noun == "music")
-    if under and not under.is_general and under.noun != "dialogue":
+    if (
+        under
+        and not under.is_general
+        and under.noun != "dialogue"
+        and not is_person(under.words.removesuffix("'s"))
+    ):
         return [ops.SetLevel(of="ducking", by_db=by_db, id=x.id) for x in find(under, scope).items]
-    if ducks or under or clause.does("say") or clause.find("over", "", where=is_speaker):
+    if (
+        ducks
+        or under
+        or clause.says("speak", "speaks", "talk", "talks")
+        or clause.does("say")
+        or clause.find("over", "", where=is_speaker)
+    ):
         clause.take_all(where=lambda m: m.noun in ("it", "them") or m.is_description)
         return [
             ops.SetLevel(of="ducking", by_db=by_db, during=take_range(clause, scope, items=True))
@@ -138,3 +150,10 @@ def _music(clause: Clause, scope: Scope, by_db: float, ducks: bool) -> list[ops.
     if during is None and clause.find("before", "after"):
         raise Unread
     return [ops.SetLevel(of="music", by_db=by_db, during=during)]
+
+
+def _around(span: Span | None) -> Span | None:
+    """A single time stands for the second on each side of it."""
+    if span is None or span.length_s:
+        return span
+    return Span(start_s=max(span.start_s - 1, 0), end_s=span.end_s + 1)

@@ -33,8 +33,8 @@ def film_lines(mention: Mention, scope: Scope) -> list[SpokenLine]:
         return [lines[index] for index in wording.by_quote(mention.quote, texts)]
     if mention.times:
         return [x for x in lines if x.start_s - 1.5 <= mention.times[0] <= x.end_s + 0.5]
-    if mention.noun == "line":
-        return [lines[index] for index in wording.by_keywords(mention.words, texts)]
+    if said := mention.words if mention.noun == "line" else wording.what_is_said(mention.words):
+        return [lines[index] for index in wording.by_keywords(said, texts)]
     return [line for line in lines if wording.is_within(mention.words, line.text)]
 
 
@@ -134,7 +134,8 @@ def _speaker(clause: Clause, scope: Scope) -> Meaning | None:
 
 
 def _other_line(clause: Clause, scope: Scope) -> Meaning | None:
-    old = clause.find("instead") or (scope.topic if clause.has("instead") else None)
+    in_place = clause.has("instead") or clause.says("in its place")
+    old = clause.find("instead") or (scope.topic if in_place else None)
     if not old and (clause.does("replace", "change", "swap") or clause.has("different")):
         old = clause.subject
     if (
@@ -145,6 +146,8 @@ def _other_line(clause: Clause, scope: Scope) -> Meaning | None:
         return None
     others = [m for m in clause.mentions if m is not old and m.noun not in ("it", "there")]
     new = next((m for m in others if m.quote), None) or next((m for m in others if m.words), None)
+    if new and not new.quote:
+        new.noun = "line"
     two_of_the_cut = (
         len(old.numbers) > 1
         or old.plural
@@ -166,36 +169,46 @@ def _is_place(mention: Mention) -> bool:
 
 
 def _new_line(clause: Clause, scope: Scope) -> Meaning | None:
-    named = clause.find("", "with", where=lambda m: m.quote) or clause.subject
+    quoted = (m for m in clause.mentions if m.quote and m.role in ("", "with"))
+    named = next(quoted, None) or clause.subject
     if not (named and _asks_for_a_line(clause) and _names_a_new_line(named, clause, scope)):
         return None
     lines, named.used = _one_of(named, scope), True
     if lines[0].is_among([line.source for line in scope.cut.lines]):
         clause.subject = Mention(quote=lines[0].text, noun="line")
         return None
-    clause.take_all("", where=lambda m: m.noun == "line" or m.is_description)
+    clause.take_all("", "as", where=lambda m: m.noun in ("line", "dialogue") or m.is_description)
     place, seen = take_place(clause, scope, "line"), clause.has("on_screen") or clause.does("show")
     if place is None and kind_of(scope.topic, scope) == "line" and not scope.acted:
         clause.flags.add("next")
         place = take_place(clause, scope, "line")
+    if more := clause.take_all("", where=lambda m: m.quote):
+        ordered = [lines[0], *(_one_of(mention, scope)[0] for mention in more)]
+        backwards = place is not None and place.where == "after"
+        return Meaning([_added(line, place, seen) for line in ordered[:: -1 if backwards else 1]])
     first, *others = ([_added(line, place, seen)] for line in lines[:MOST_OFFERED])
     return Meaning(first, others)
 
 
 def _asks_for_a_line(clause: Clause) -> bool:
-    carded = clause.is_about(*CARDS) or clause.find(
-        "", "as", "with", where=lambda m: m.noun in CARDS
-    )
+    carded = (
+        clause.is_about(*CARDS) and not (clause.subject and clause.subject.role)
+    ) or clause.find("", "as", "with", where=lambda m: m.noun in CARDS)
     carded = carded or clause.find("over", where=lambda m: m.noun == "card" and not m.definite)
     if carded or wants_removal(clause) or clause.does("rename", "change", "lock", "swap"):
         return False
-    return bool(clause.does(*PLACING) or clause.has("wish") or clause.find(*BESIDE, "at", "over"))
+    placed = clause.find(*BESIDE, "at", "over")
+    return bool(clause.does(*PLACING) or placed or (clause.has("wish") and not clause.says("word")))
 
 
 def _names_a_new_line(named: Mention, clause: Clause, scope: Scope) -> bool:
     """Words that the film has are a line. Others are one only if the clause says they are spoken."""
     kind, texts = kind_of(named, scope), [line.text for line in scope.cut.lines]
-    if kind == "card" or named.numbers or named.ids:
+    if (
+        (kind == "card" and not (clause.does("hear", "say") or clause.names("dialogue")))
+        or named.numbers
+        or named.ids
+    ):
         return False
     if named.noun == "line" and named.times:
         return is_film_time(named, scope)

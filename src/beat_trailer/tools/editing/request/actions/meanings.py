@@ -99,13 +99,23 @@ def _check_accounted_for(clause: Clause, meaning: Meaning) -> None:
             mention.is_part and mention.noun != "act"
         )
         bounds = mention.role in (*BESIDE, "except", "until") and not clause.is_remark
-        if mention.is_precise or bounds or (named and not clause.is_remark):
+        unplaced = (
+            mention.role in ("over", "in", "at") and mention.definite and _lacks_a_place(meaning)
+        )
+        if mention.is_precise or bounds or unplaced or (named and not clause.is_remark):
             raise Unread
     stray = sum(len(m.words.split()) for m in left if m.role not in ("for", "over", "as"))
-    if stray > MOST_STRAY_WORDS or any(not amount.used for amount in clause.amounts):
+    numbered = clause.subject is not None and bool(clause.subject.numbers)
+    if stray > MOST_STRAY_WORDS * (1 + numbered) or any(
+        not amount.used for amount in clause.amounts
+    ):
         raise Unread
-    if _hangs_on_an_unknown_verb(clause, left) and not all(map(_needs_no_verb, meaning.operations)):
+    if _hangs_on_an_unknown_verb(clause, left) and not _needs_no_verb(clause, meaning):
         raise Unread
+
+
+def _lacks_a_place(meaning: Meaning) -> bool:
+    return any(getattr(op, "to", True) is None for op in meaning.operations)
 
 
 def _hangs_on_an_unknown_verb(clause: Clause, left: list[Mention]) -> bool:
@@ -118,8 +128,9 @@ def _hangs_on_an_unknown_verb(clause: Clause, left: list[Mention]) -> bool:
     return unexplained and not (clause.verbs or clause.wants or clause.has("be", "wish"))
 
 
-def _needs_no_verb(op: ops.Operation) -> bool:
-    """Whether a thing and a place can mean nothing else, whatever the verb that joins them."""
-    if isinstance(op, ops.Move | ops.Insert):
-        return op.to is not None
-    return isinstance(op, ops.AddLine | ops.AddCard) and op.to is not None
+def _needs_no_verb(clause: Clause, meaning: Meaning) -> bool:
+    """Whether a thing with a place, a length or a comparative can mean nothing else."""
+    sized = any(amount.role in ("to", "for") for amount in clause.amounts)
+    compared = any(not want.implied for want in clause.wants) or "mood" in clause.tags
+    placed = all(getattr(op, "to", None) for op in meaning.operations)
+    return sized or compared or placed

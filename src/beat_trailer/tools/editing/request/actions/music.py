@@ -32,9 +32,9 @@ def _passage(clause: Clause, scope: Scope) -> Meaning | None:
     music = music or (scope.topic if scope.topic and scope.topic.noun == "music" else None)
     if not music or clause.has("not") or clause.is_remark or clause.counts("db"):
         return None
-    if clause.does("stop", "duck", "raise", "lower") or clause.has("no"):
+    if clause.does("stop", "duck", "raise", "lower") or clause.has("no") or music.role == "over":
         return None
-    if clause.says(*PASSAGE) and clause.says(*CALM, *BIG):
+    if clause.says(*PASSAGE, "where it gets") and clause.says(*CALM, *BIG):
         return _by_loudness(clause, scope)
     if clause.want("level") or clause.has("up", "down", "out"):
         return None
@@ -69,7 +69,17 @@ def _by_time(music: Mention, clause: Clause, scope: Scope) -> Meaning | None:
     skips = clause.does("avoid")
     if (wants_removal(clause) or clause.does("cut")) and not skips:
         return None
-    timed = clause.take("from", "at", "", "between", "to", where=lambda m: m.times or m.span)
+    timed = clause.take("from", "at", "", "between", "to", where=lambda m: m.is_bare_time or m.span)
+    if (
+        not timed
+        and clause.does("start", "use", "put")
+        and (amount := clause.take_amount("seconds"))
+    ):
+        shift = clause.want("time")
+        now_s = scope.cut.music_parts[0].source_sample / SAMPLE_RATE
+        timed = Mention(
+            times=[max(now_s + shift.sign * amount.value, 0) if shift else amount.value]
+        )
     timed = timed or (
         clause.subject if clause.subject and (clause.subject.times or clause.subject.span) else None
     )
@@ -148,6 +158,9 @@ def _stop(clause: Clause, scope: Scope) -> Meaning | None:
         end_s = range_of(before, scope).start_s
         during = Span(start_s=max(end_s - (length_s or STOP_S), 0), end_s=end_s)
         return Meaning([ops.StopMusic(during=during)])
+    if amount and kind_of(scope.focus, scope) == "stop" and not clause.find():
+        clause.subject, amount.used = scope.focus, False
+        return None
     during = _silent_range(clause, scope)
     end_s = min(during.start_s + length_s, cut.length_s) if length_s else during.end_s
     return Meaning([ops.StopMusic(during=Span(start_s=during.start_s, end_s=end_s))])
@@ -195,7 +208,7 @@ def _silent_range(clause: Clause, scope: Scope) -> Span:
         return range_of(over, scope)
     if span := take_range(clause, scope, items=True):
         return span
-    for meant in (subject, scope.topic):
-        if meant and kind_of(meant, scope) in ("clip", "card", "line", "part"):
+    for meant in (subject, scope.topic, scope.focus):
+        if meant and not meant.is_description and kind_of(meant, scope) in (*ITEM_KINDS, "part"):
             return range_of(meant, scope)
     raise Declined('Say when, as in "stop the music for a second before the title".')

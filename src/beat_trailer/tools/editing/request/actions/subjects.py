@@ -3,6 +3,7 @@
 from typing import Literal
 
 from beat_trailer.messages import operations as ops
+from beat_trailer.messages.base import Span
 from beat_trailer.messages.rules import Stance
 from beat_trailer.tools.editing.guard import story_samples
 from beat_trailer.tools.editing.operations.rules import same_subject
@@ -24,6 +25,8 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
     subject = clause.subject
     if not (subject and _can_be_a_subject(subject, clause, scope)):
         return None
+    if held_back := _held_back(subject, clause, scope):
+        return held_back
     stance, implied = _stance(clause, subject)
     if stance is None or (stance == "none" and _is_one_clip(subject, clause, scope)):
         return None
@@ -36,7 +39,7 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
     if subject.near:
         subject.near.used = False
         clause.mentions.append(subject.near)
-    during = during_of(clause, scope)
+    during = during_of(clause, scope, clause.take("", where=lambda m: m.is_part))
     if during is None and scope.topic and scope.topic.is_part:
         during = range_of(scope.topic, scope)
     meaning = Meaning(implied=implied)
@@ -49,10 +52,25 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
     return meaning
 
 
+def _held_back(subject: Mention, clause: Clause, scope: Scope) -> Meaning | None:
+    """As in "save the dragon for the climax" and "don't show it until after the card"."""
+    saves = clause.says("save", "hold back", "hold off") or clause.does("hide") or clause.has("not")
+    places = ("until", "before", "after", *["for"] * clause.says("save"))
+    if not saves or subject.noun == "clip" or not (until := clause.take(*places) or subject.near):
+        return None
+    span, phrase = range_of(until, scope), bare(subject.words)
+    end_s = span.end_s if until.role == "after" else span.start_s
+    if not (end_s and _is_there(phrase, "none", scope)):
+        raise Declined(_not_found(phrase, "none"))
+    during = Span(start_s=0, end_s=end_s)
+    return Meaning([ops.SetSubject(phrase=phrase, stance="none", during=during)])
+
+
 def _can_be_a_subject(subject: Mention, clause: Clause, scope: Scope) -> bool:
     if not subject.is_description or kind_of(subject, scope) != "clip":
         return False
     governed = subject.definite or subject.follows in ("do", "flag", "wish", "role")
+
     leads = subject is scope.topic or subject in clause.mentions[:1]
     if clause.is_remark and clause.has("excess", "lack") and subject.follows != "flag":
         return subject.definite and len(clause.mentions) == 1

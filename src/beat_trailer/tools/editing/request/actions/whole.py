@@ -59,8 +59,11 @@ def during_of(clause: Clause, scope: Scope, part: Mention | None = None) -> Span
         return range_of(part, scope)
     if span := take_range(clause, scope):
         return span
-    inherits = part or (clause.subject is None and clause.joint != "then")
-    return range_of(part or topic, scope) if inherits and topic and topic.is_part else None
+    unplaced = clause.subject is None or (
+        clause.is_about("pace", "mood", "clip") and not scope.acted
+    )
+    inherits = part or (unplaced and clause.joint != "then")
+    return range_of(topic, scope) if inherits and topic and topic.is_part else None
 
 
 def _its_clips(part: Mention, clause: Clause, scope: Scope) -> Meaning | None:
@@ -69,9 +72,12 @@ def _its_clips(part: Mention, clause: Clause, scope: Scope) -> Meaning | None:
         return None
     if clause.does("lock", "unlock", "keep") and not wants_removal(clause):
         return _locks(part, clause, scope)
+    if part.noun == "act":
+        part = clause.take("from", "between", where=lambda m: m.span) or part
     if part.noun == "trailer":
         return None
-    if part.span and (wants_removal(clause) or (clause.does("trim") and not clause.amounts)):
+    taken = clause.does("trim") or (clause.does("cut") and clause.find("off", "from"))
+    if part.span and (wants_removal(clause) or (taken and not clause.amounts)):
         clause.take_all(where=lambda m: m.noun in ("trailer", "clip", "act") and m.is_general)
         return Meaning([ops.RemoveRange(during=range_of(part, scope))])
     shortens = clause.does("cut", "trim", "remove") and part.noun in ("start", "end")
@@ -117,6 +123,8 @@ def _pace_sign(clause: Clause, of_pace: bool) -> tuple[int, bool]:
     if want := clause.want("pace"):
         return want.sign, want.implied
     named = clause.names("pace")
+    if named and (mood := clause.tags.get("mood")) in ("calm", "gentle", "energetic", "intense"):
+        return -1 if mood in ("calm", "gentle") else 1, False
     if clause.does("tighten") or (of_pace and clause.does("trim", "raise")):
         return 1, False
     if of_pace and (length := clause.want("length")):
@@ -133,6 +141,8 @@ def _mood(clause: Clause, during: Span | None) -> Meaning | None:
         m.words.lower() for m in clause.mentions if m.noun == "mood" and len(m.words.split()) == 1
     ]
     if not (mood := clause.tags.get("mood") or next(iter(named), None)):
+        return None
+    if any(mention.noun == "pace" for mention in clause.mentions):
         return None
     implied = clause.has("lack", "enough")
     if clause.has("against mood", "excess", "less", "too", "no") or clause.does("limit"):

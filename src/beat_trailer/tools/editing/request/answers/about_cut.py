@@ -31,7 +31,16 @@ def about_state(clause: Clause, scope: Scope) -> Meaning | None:
     ]
     if cards and not (exact or clause.names("clip")):
         return Meaning(replies=rows(cut, cut.cards) or ["The cut has no cards."])
-    if clause.names("spoilers", "limit") or clause.says("excluded", "banned"):
+    of_ending = clause.says("ending of the film", "end of the film", "ending of the movie")
+    limited = (
+        clause.names("film") and clause.says("allowed") and not clause.names("line", "dialogue")
+    )
+    if (
+        clause.names("spoilers", "limit")
+        or clause.says("excluded", "banned")
+        or of_ending
+        or limited
+    ):
         return Meaning(replies=_kept_out(scope))
     return None
 
@@ -108,7 +117,9 @@ def _singled_out(clause: Clause, scope: Scope) -> list[Clip] | None:
             (0, at_s) if timed.role == "before" else (at_s, float("inf"))
         )
         return [clip for clip in cut.clips if start_s <= clip.source(cut.rate).start_s < end_s]
-    if clause.names("clip") and (amount := clause.take_amount(*LENGTHS)):
+    if (clause.has("most", "least") or clause.names("clip")) and (
+        amount := clause.take_amount(*LENGTHS)
+    ):
         longer, limit = clause.has("least") or clause.says("longer"), seconds_of(amount, cut)
         lengths = ((clip, round(cut.rate.seconds(clip.frames), 1)) for clip in cut.clips)
         return [

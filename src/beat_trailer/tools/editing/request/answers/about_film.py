@@ -13,7 +13,7 @@ from beat_trailer.tools.editing.request.lookup.targets import is_film_time, kind
 from beat_trailer.tools.editing.request.lookup.timeline import span_of
 from beat_trailer.tools.editing.request.syntax.frames import CARDS, Clause
 
-MOST_LINES, MOST_SHOTS, MOST_IN_DOUBT = 40, 8, 5
+MOST_LINES, MOST_SHOTS, MOST_IN_DOUBT = 40, 8, 8
 OF_FILM = ("film", "movie", "source", "unused", "available", "other", "else", "left", "more", "yet")
 OF_FILM += ("choose", "could", "can", "havent", "not", "arent", "allowed", "options")
 SEARCHES = ("about", "ever", "mention", "mentions", "mentioning", "where", "anyone", "anybody")
@@ -34,6 +34,10 @@ def about_lines(clause: Clause, scope: Scope) -> Meaning | None:
         return None
     lines, used = story_script(scope.material, cut.rules).lines, [line.source for line in cut.lines]
     spare = [line for line in lines if not line.is_among(used)]
+    if timed := clause.find(where=lambda m: m.span and is_film_time(m, scope)):
+        start_s, end_s = timed.span or (0, 0)
+        about = [line for line in lines if line.overlaps(Span(start_s=start_s, end_s=end_s))]
+        return _listed("The film's whole, clear lines there:", about, used)
     if about := _lines_about(clause, lines):
         return _listed("The film's lines with such words:", about, used)
     if clause.says(*OF_FILM) or quoted or (clause.says(*SEARCHES) and clause.does("say")):
@@ -97,20 +101,25 @@ def about_footage(clause: Clause, scope: Scope) -> Meaning | None:
     described = [
         m for m in clause.mentions if m.is_description and m.words.lower() not in NO_DESCRIPTIONS
     ]
-    described = [m for m in described if m.follows or m.noun or m.definite or ask == "whether"]
+    described = [
+        m for m in described if m.role != "for" or not described[1:] or clause.says("options")
+    ]
+    described = [
+        m for m in described if m.follows or m.noun or m.definite or ask == "whether"
+    ] or described
     of_shots = clause.names("clip", "film") or ask in ("whether", "count", "where", None)
     if not (described and of_shots) or clause.says("act", "acts", "structure"):
         return None
     phrase = bare(max(described, key=lambda mention: len(mention.words)).words)
     sure, perhaps = shots_like(scope, phrase)
-    if not (moments := [*sure, *perhaps][:MOST_SHOTS]):
+    best, maybe = clips_like(scope, phrase, cut.clips)
+    if not ((moments := [*sure, *perhaps][:MOST_SHOTS]) or best):
         if not clause.names("clip", "film"):
             raise Unread
         missed = (
             f'BEAT did not recognise "{phrase}" before the spoiler zone, but it can miss things.'
         )
         return Meaning(replies=[missed])
-    best, maybe = clips_like(scope, phrase, cut.clips)
     replies = [
         f'In the cut, {numbered(cut, best)} show{"s" * (len(best) == 1)} "{phrase}".'
     ] * bool(best)

@@ -9,7 +9,7 @@ from beat_trailer.tools.editing.changes import listed
 from beat_trailer.tools.editing.items import AnyItem, name, sentence
 from beat_trailer.tools.editing.listing import describe
 from beat_trailer.tools.editing.request.context import Meaning, Scope
-from beat_trailer.tools.editing.request.lookup.shots import things_in
+from beat_trailer.tools.editing.request.lookup.shots import is_person, things_in
 from beat_trailer.tools.editing.request.lookup.targets import find, is_film_time, kind_of, referent
 from beat_trailer.tools.editing.request.lookup.timeline import span_of
 from beat_trailer.tools.editing.request.syntax.frames import BESIDE, Clause, Mention
@@ -22,7 +22,16 @@ MERITS = {
     "request": "shows what you asked for",
 }
 WORTH_NAMING = 0.05
-OF_CONTENT = ("show", "shows", "showing", "happening", "happens", "looking at", "shot of")
+OF_CONTENT = (
+    "show",
+    "shows",
+    "showing",
+    "happening",
+    "happens",
+    "looking at",
+    "shot of",
+    "to be",
+)
 
 
 def rows(cut: Cut, items: Sequence[AnyItem]) -> list[str]:
@@ -32,7 +41,8 @@ def rows(cut: Cut, items: Sequence[AnyItem]) -> list[str]:
 def about_items(clause: Clause, scope: Scope) -> Meaning | None:
     cut, ask = scope.cut, clause.tags.get("ask")
     several = any(m.noun == "clip" and m.plural and not m.numbers for m in clause.mentions)
-    if ask == "count" or several or clause.says("longest", "shortest"):
+    counted = ask == "count" and not clause.says("seconds", "frames")
+    if counted or several or clause.says("longest", "shortest"):
         return None
     named = [mention for mention in clause.mentions if _is_item(mention, clause, scope)]
     if not (ask == "whether" and clause.says("before or after")):
@@ -42,7 +52,11 @@ def about_items(clause: Clause, scope: Scope) -> Meaning | None:
     )
     if not named or (searches and named[0].role in BESIDE) or (ask == "whether" and named[0].near):
         return None
-    items = [item for mention in named[:2] for item in _items(mention, len(named) == 1, scope)]
+    items = [
+        item
+        for mention in named[:2]
+        for item in _items(mention, len(named) == 1 and ask != "why", scope)
+    ]
     if not (items := sorted(dict.fromkeys(items), key=lambda item: cut.place_of(item).at_frame)):
         return None
     first = items[:MOST_EXPLAINED]
@@ -63,6 +77,7 @@ def _is_item(mention: Mention, clause: Clause, scope: Scope) -> bool:
         told = ask in ("why", "length", "where") or clause.says(
             "timecode", "source", "before", "after"
         )
+        told = told and not is_person(mention.words)
         return mention.definite and (told or mention.noun in ("clip", "card", "line"))
     pointed = mention.noun == "it" or (
         mention.noun in ("clip", "card", "line") and mention.definite
@@ -76,8 +91,8 @@ def _items(mention: Mention, alone: bool, scope: Scope) -> list[AnyItem]:
     if kind_of(meant, scope) not in ("clip", "card", "line"):
         return []
     if meant.is_bare_time:
-        at_s = meant.times[0] + 0.5 * (meant.times[0] % 1 == 0)
-        now = Span(start_s=at_s, end_s=at_s + 0.01)
+        at_s = meant.times[0]
+        now = Span(start_s=at_s + 0.05, end_s=at_s + (0.9 if at_s == int(at_s) else 0.1))
         return [item for item in cut.items() if span_of(cut, [item]).overlaps(now)]
     if alone and mention.role in ("before", "after"):
         return list(find(Mention(noun="clip", near=replace(meant, role=mention.role)), scope).items)

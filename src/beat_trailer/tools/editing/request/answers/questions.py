@@ -14,6 +14,7 @@ from beat_trailer.tools.editing.request.answers.about_items import about_items
 from beat_trailer.tools.editing.request.context import Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.syntax.frames import Clause
 
+OF_REASONS = ("why", "reason", "thinking", "reasoning", "rationale", "logic", "explain")
 ANSWERERS = (
     about_moment,
     about_state,
@@ -32,7 +33,9 @@ def read_question(clause: Clause, scope: Scope) -> Meaning | None:
         return Meaning()
     if not _is_question(clause, scope):
         return None
-    for answerer in ANSWERERS:
+    if clause.says(*OF_REASONS):
+        clause.tags["ask"] = "why"
+    for answerer in (about_clips,) if clause.says("longest", "shortest", "average") else ANSWERERS:
         if meaning := answerer(clause, scope):
             return meaning
     raise Unread

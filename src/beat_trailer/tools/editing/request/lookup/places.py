@@ -1,5 +1,7 @@
 """Where a clause puts something, and for which part of the trailer it speaks."""
 
+from dataclasses import replace
+
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.operations import Place
 from beat_trailer.tools.editing.request.context import Scope, Unread
@@ -56,8 +58,8 @@ def take_range(clause: Clause, scope: Scope, items: bool = False) -> Span | None
         return span
     roles = ("in", "at", "for", "over", "from", "of", "off")
     parts = clause.take_all(*roles, where=lambda m: m is not clause.subject and is_whole(m))
-    if not parts and scope.topic:
-        parts = clause.take_nouns("there")
+    if not parts and scope.topic and clause.take_nouns("there"):
+        parts = [_there(scope)]
     spans = [range_of(each, scope) for each in parts]
     return _span(min(s.start_s for s in spans), max(s.end_s for s in spans), 0) if spans else None
 
@@ -96,6 +98,7 @@ def _beside(clause: Clause, scope: Scope, kind: str) -> Place | None:
 
     if both := clause.take_all("between", where=is_place):
         return _next_to(both[0], scope, after=True, item=0)
+    clause.take_all("not", where=lambda m: m.noun in PRONOUNS)
     anchors = clause.take_all("after", "before", where=is_place)
     if not anchors:
         return None
@@ -140,6 +143,13 @@ def _position(clause: Clause, scope: Scope, kind: str) -> Place | None:
         if place := _at(mention, clause, scope, kind):
             mention.used = True
             return place
+    if (
+        kind != "clip"
+        and scope.topic
+        and clause.subject is not scope.topic
+        and clause.take_nouns("there")
+    ):
+        return _at(replace(referent(_there(scope), scope), role="over"), clause, scope, kind)
     seconds = next((a for a in clause.amounts if a.role == "to" and a.unit in LENGTHS), None)
     if seconds and clause.does("move", "delay"):
         seconds.used = True
@@ -160,12 +170,12 @@ def _at(mention: Mention, clause: Clause, scope: Scope, kind: str) -> Place | No
         return Place(where="at", at_s=mention.times[0])
     if mention.numbers == [1] and role in ("as", "for", "to"):
         return START
-    over = role == "over" and kind != "clip"
+    over = kind != "clip" and (role == "over" or (role in ("in", "at") and mention.definite))
     exact = mention.is_precise and not (mention.times or mention.quote or role == "for")
     if not (over or exact) or (mention.noun in PRONOUNS and not (scope.topic or scope.focus)):
         return None
-    if mention.noun == "title" and over:
-        raise Unread
+    if mention.noun == "title" and over and kind != "line":
+        return _next_to(mention, scope, after=True, item=-1)
     if kind_of(referent(mention, scope), scope) not in ("clip", "card"):
         return None
     return Place(where="at", at_s=range_of(mention, scope).start_s)
@@ -189,9 +199,17 @@ def _edge(clause: Clause, scope: Scope) -> Place | None:
     if clause.has("next") and (scope.topic or scope.focus):
         return _next_to(Mention(noun="it"), scope, after=True, item=-1)
     first = clause.has("first") or clause.does("open")
+    first = first or (clause.does("start") and clause.names("there"))
     last = clause.has("last") or clause.does("close")
     if not (first or last):
         return None
     if part := clause.take("", "of", where=lambda m: m.is_part and m is not clause.subject):
         return _in_part(part, clause, scope, "clip")
     return START if first else END
+
+
+def _there(scope: Scope) -> Mention:
+    """The time or the part that the request last named, or else what it was last about."""
+    said = [mention for outcome in scope.done for mention in outcome.clause.mentions]
+    places = [m for m in said if m.is_bare_time or (m.is_part and m.noun != "act")]
+    return places[-1] if places else Mention(noun="it")

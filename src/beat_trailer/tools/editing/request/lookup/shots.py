@@ -6,17 +6,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from beat_trailer.messages.cut import Clip
+from beat_trailer.tools.analysis.pictures.subjects import Match
 from beat_trailer.tools.analysis.pictures.wording import RIVALS
 from beat_trailer.tools.editing.guard import story_samples, usable_frames
 from beat_trailer.tools.editing.request.context import Declined, Scope
 from beat_trailer.tools.editing.sightings import stretches
 
 FRAMING = re.compile(
-    r"^(?:(?:the|a|an|any|some|that|those|these|nice|good|great|lovely|of|shots?|clips?) )+"
+    r"^(?:(?:the|a|an|any|some|that|those|these|nice|good|great|lovely|of|shots?|clips?|we|see) )+"
     r"|(?: (?:shots?|clips?|scenes?|footage|stuff|bits?|in it|in them|on screen))+$",
     re.IGNORECASE,
 )
 MOST_OFFERED = 5
+TOSS_UP = 0.006
 PERSON = re.compile(
     r"\b(man|woman|girl|boy|guy|lady|kid|child|villain|killer|hero|heroine|character|actor|actress"
     r"|father|mother|son|daughter|wife|husband|chap|her|him|she|he)$",
@@ -37,10 +39,22 @@ def clips_like(
     scope: Scope, description: str, among: Sequence[Clip]
 ) -> tuple[list[Clip], list[Clip]]:
     """Those that clearly show it and those that might, each the likeliest first."""
+    found = _matches(scope, description, among)
+    return [among[m.index] for m in found if m.sure], [among[m.index] for m in found if not m.sure]
+
+
+def is_a_toss_up(scope: Scope, description: str, among: Sequence[Clip]) -> bool:
+    """Whether a description with enough detail to mean one clip fits the best two equally."""
+    scores = [match.score for match in _matches(scope, description, among)]
+    words = bare(description).split()
+    detailed = sum(len(word) > 3 for word in words) > 2 or any(w.endswith("ing") for w in words)
+    return detailed and len(scores) > 1 and 0 < scores[0] - scores[1] < TOSS_UP
+
+
+def _matches(scope: Scope, description: str, among: Sequence[Clip]) -> list[Match]:
     material = scope.material
     samples = story_samples(material, scope.cut.rules)
-    found = material.services.match(samples, stretches(among), bare(description)) if among else []
-    return [among[m.index] for m in found if m.sure], [among[m.index] for m in found if not m.sure]
+    return material.services.match(samples, stretches(among), bare(description)) if among else []
 
 
 def shots_like(scope: Scope, description: str) -> tuple[list[float], list[float]]:

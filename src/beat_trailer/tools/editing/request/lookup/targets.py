@@ -10,7 +10,7 @@ from beat_trailer.tools.editing.changes import listed, numbered
 from beat_trailer.tools.editing.items import AnyItem, name
 from beat_trailer.tools.editing.request.context import Declined, Scope, Unread
 from beat_trailer.tools.editing.request.lookup import wording
-from beat_trailer.tools.editing.request.lookup.shots import clips_like
+from beat_trailer.tools.editing.request.lookup.shots import clips_like, is_a_toss_up
 from beat_trailer.tools.editing.request.lookup.timeline import (
     at_time,
     by_number,
@@ -22,6 +22,7 @@ from beat_trailer.tools.editing.request.syntax.frames import CARDS, PRONOUNS, Me
 
 KINDS = {Clip: "clip", Card: "card", Line: "line", Cue: "stop", FilmSound: "effects"}
 ITEM_KINDS = ("clip", "card", "line", "stop")
+
 LOOSE_EDGE = 1 / 3
 """The share of the trailer in which a clip is still "near the start", or the end."""
 
@@ -42,9 +43,14 @@ def kind_of(mention: Mention | None, scope: Scope) -> str:
     if mention.noun in CARDS:
         return "card"
     if mention.noun in ("line", "stop") or (mention.noun == "dialogue" and mention.is_precise):
-        return mention.noun.replace("dialogue", "line")
+        on_card = (
+            mention.quote and scope.context and _kind_by_words(mention, scope, "line") == "card"
+        )
+        return "card" if on_card and mention.definite else mention.noun.replace("dialogue", "line")
     if mention.is_part:
         return "part"
+    if scope.context and mention.is_description and _is_spoken(mention, scope):
+        return "line"
     if mention.noun not in ("", "clip"):
         return mention.noun
     if scope.context and (kind := _kind_by_words(mention, scope)):
@@ -113,10 +119,11 @@ def referent(mention: Mention, scope: Scope) -> Mention:
     raise Declined("It is not clear what that refers to. Give a clip's number, or a line's words.")
 
 
-def _kind_by_words(mention: Mention, scope: Scope) -> str:
+def _kind_by_words(mention: Mention, scope: Scope, first: str = "card") -> str:
     """ "card" or "line" if the mention has the words of one, as "the legend one" may."""
-    for kind, items in (("card", scope.cut.cards), ("line", scope.cut.lines)):
-        texts = [item.text for item in items]
+    kin: dict[str, Sequence[Card | Line]] = {"card": scope.cut.cards, "line": scope.cut.lines}
+    for kind in sorted(kin, key=lambda kind: kind != first):
+        texts = [item.text for item in kin[kind]]
         if mention.quote and wording.by_quote(mention.quote, texts):
             return kind
         loose = (
@@ -127,6 +134,12 @@ def _kind_by_words(mention: Mention, scope: Scope) -> str:
         if mention.is_description and any(wording.is_within(mention.words, t) for t in texts):
             return kind
     return ""
+
+
+def _is_spoken(mention: Mention, scope: Scope) -> bool:
+    """As "she says she is lost" is, if a line of the cut has such words."""
+    texts = [line.text for line in scope.cut.lines]
+    return bool(wording.by_keywords(wording.what_is_said(mention.words), texts))
 
 
 def _by_ids(mention: Mention, cut: Cut) -> list[AnyItem]:
@@ -232,6 +245,9 @@ def _clips(mention: Mention, clips: list[Clip], scope: Scope) -> Found:
     if not sure:
         hint = f"; it might be {numbered(cut, perhaps[:3])}" if perhaps else ""
         raise Declined(f'No clip clearly shows "{mention.words}"{hint}. Give the clip\'s number.')
+    if not (mention.plural or mention.count) and is_a_toss_up(scope, mention.words, clips):
+        either = numbered(cut, [*sure, *perhaps][:2])
+        raise Declined(f'"{mention.words}" fits {either} equally. Give the clip\'s number.')
     if mention.count > 1:
         return Found(sorted([*sure, *perhaps][: mention.count], key=clips.index))
     return Found(in_order) if mention.plural else Found(sure[:1], [*sure[1:], *perhaps][:4])

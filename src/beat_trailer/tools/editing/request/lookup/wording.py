@@ -1,5 +1,6 @@
 """Finding a line or a card by words that a user quotes or half remembers."""
 
+import re
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz
@@ -7,6 +8,7 @@ from rapidfuzz import fuzz
 from beat_trailer.tools.analysis.dialogue.sentences import letters, words
 
 CLOSE = 85
+SPEAKING = re.compile(r"\b(?:says?|said|saying|asks?|asking|tells?|calls?|warning about)\b")
 SMALL_WORDS = frozenset(
     words(
         "a an the of to in on at for with and or is are was be it its it's that this he she his "
@@ -44,3 +46,8 @@ def is_within(said: str, text: str) -> bool:
 def _stems(text: str) -> set[str]:
     stems = (word.removesuffix("'s") for word in words(text) if word not in SMALL_WORDS)
     return {stem.removesuffix("ing").removesuffix("s")[:6] for stem in stems}
+
+
+def what_is_said(description: str) -> str:
+    """The rest of such as "the bit where he calls her a fool", or nothing if no one speaks."""
+    return "".join(SPEAKING.split(description.lower())[1:][-1:])

@@ -7,12 +7,47 @@ from beat_trailer.tools.editing.request.syntax.frames import BESIDE, ITEMS, Clau
 from beat_trailer.tools.editing.request.syntax.tokens import Token, any_of
 
 PLACING = ("move", "put", "add", "open", "close", "start", "use", "show", "hear", "say", "delay")
+GRAMMAR = ("do", "wish", "want", "fault", "be", "mark", "joint", "degree", "factor", "number")
 PLACE_ROLES = (*BESIDE, "at", "in", "over", "to")
 
 
-def attach(clause: Clause, tokens: list[Token]) -> None:
-    """`tokens` are the clause's own."""
-    _join_namesakes(clause, tokens)
+def attach(clause: Clause, tokens: list[Token], text: str) -> None:
+    """`tokens` are the clause's own, and `text` is the whole request."""
+    for join in (_join_fragments, _join_namesakes, _join_places):
+        join(clause, tokens, text)
+        clause.mentions = [mention for mention in clause.mentions if not mention.used]
+
+
+def _join_fragments(clause: Clause, tokens: list[Token], text: str) -> None:
+    """A description that a small word broke in two is one again."""
+    whole = next(iter(clause.mentions), None)
+    for part in clause.mentions[1:]:
+        assert whole
+        between = tokens[whole.tokens.stop : part.tokens.start]
+        own_role = part.role in (*BESIDE, "instead", "except", "not", "until") or part.listed
+        needed = part.role in clause.breaks or (
+            not part.role and (part.definite or part.indefinite)
+        )
+        parted = own_role or needed or any_of(between, *GRAMMAR) or len(between) > 2
+        pictured = (
+            whole.words
+            and whole.is_description
+            and (whole.definite or whole.indefinite or whole.role)
+        )
+        owns = whole.words.endswith(("'s", "\u2019s")) and part.noun and not (between or part.role)
+        if owns:
+            whole.used, part.role, part.definite = True, whole.role, True
+            whole = part
+        elif pictured and part.is_description and not parted:
+            whole.words += text[
+                tokens[whole.tokens.stop - 1].end : tokens[part.tokens.stop - 1].end
+            ]
+            whole.tokens, part.used = range(whole.tokens.start, part.tokens.stop), True
+        else:
+            whole = part
+
+
+def _join_places(clause: Clause, tokens: list[Token], text: str) -> None:
     for index, (mention, place) in enumerate(pairwise(clause.mentions)):
         if (
             _can_be_narrowed(mention)
@@ -20,12 +55,11 @@ def attach(clause: Clause, tokens: list[Token]) -> None:
             and _narrows(mention, place, clause, tokens)
         ):
             mention.near, place.used = place, True
-            if place.noun == "it" and index:
+            if place.noun in ("it", "them") and index:
                 mention.near = replace(clause.mentions[index - 1], role=place.role)
-    clause.mentions = [mention for mention in clause.mentions if not mention.used]
 
 
-def _join_namesakes(clause: Clause, tokens: list[Token]) -> None:
+def _join_namesakes(clause: Clause, tokens: list[Token], text: str) -> None:
     """ "her face, number 4", "the market in 9" and "shot 28, the cave" are each one clip."""
     for first, second in pairwise(list(clause.mentions)):
         between = tokens[first.tokens.stop : second.tokens.start]
@@ -36,12 +70,14 @@ def _join_namesakes(clause: Clause, tokens: list[Token]) -> None:
             second.used, first.tokens = True, range(first.tokens.start, second.tokens.stop)
         elif _describes(first) and not first.indefinite and _is_number(second) and not second.edge:
             own_verb = clause.does("put", "use", "add", "remove", "cut")
-            inside = not between and second.role == "in" and not own_verb
+            inside = second.role == "in" and not (own_verb and not first.role)
+            inside = inside and (
+                not between or (bool(first.role) and not any_of(between, "mark", "wish"))
+            )
             agrees = first.plural == (len(second.numbers) > 1) and second.noun in ("", "clip")
             if inside or (comma and agrees and not second.role):
                 first.used, second.role, second.follows = True, first.role, first.follows
                 second.tokens = range(first.tokens.start, second.tokens.stop)
-    clause.mentions = [mention for mention in clause.mentions if not mention.used]
 
 
 def _is_number(mention: Mention) -> bool:

@@ -9,6 +9,7 @@ AMOUNTS = ("no", "more", "less")
 STANCES = (*AMOUNTS, "excess", "lack", "too", "dislike", "praise", "up", "down", "out")
 BESIDE = ("before", "after", "between")
 AFTER_SUBJECT = ("should", "must", "ought to", "has to", "needs to", "would", "can go")
+ORDERS = ("remove", "cut", "trim", "hold", "move", "put", "add", "use", "make", "swap", "replace")
 SAYING = ("saying", "reading", "that says", "which says")
 AND, COMMA = Token("and", 0, 0, {"joint": "and"}), Token(",", 0, 0, {"mark": ","})
 ON = Token("on", 0, 0, {"role": "over"})
@@ -110,11 +111,8 @@ def _joint(before: Token, token: Token, after: Token) -> str | None:
 def _runs_on(so_far: list[Token], token: Token, after: Token) -> bool:
     """Whether a request begins here with no joint, as in "it is boring kill it"."""
     if token.text in ("with", "w"):
-        return (
-            bool(so_far)
-            and not so_far[-1].has("article", "indefinite")
-            and after.has("flag", *AMOUNTS)
-        )
+        whole = any_with(so_far, "noun", "trailer") or any_of(so_far, "mood")
+        return whole and after.has("flag", *AMOUNTS)
     orders = token.has("do", "remove", "cut", "trim", "swap", "replace", "move", "lock")
     remarked = any_of(so_far, "be") and not any_of(so_far[-1:], "wish", "role")
     return orders and remarked and after.has("noun", "it", "them")
@@ -122,7 +120,7 @@ def _runs_on(so_far: list[Token], token: Token, after: Token) -> bool:
 
 def _place_in_reason(piece: Run) -> list[Token]:
     """The place in a reason such as "so that it starts on clip 11", if it gives one."""
-    tokens = piece.tokens[piece.tokens[0].text == "it" :]
+    tokens = piece.tokens[piece.tokens[0].text in ("it", "they") :]
     if piece.joint != "reason" or len(tokens) < 2:
         return []
     if tokens[0].has("do", "open"):
@@ -160,7 +158,9 @@ def _continues_after_and(last: list[Token], piece: list[Token]) -> bool:
     needs_two = any_with(last, "role", "between") or any_with(last, "do", "swap")
     if needs_two and not any_of(last, "joint") and ("noun" in first or "do" not in first):
         return not any_of(last[-3:-1], "number") or first.is_a("number", "noun", "article")
-    if "number" in first and "number" in ended and len(last) < 4 and last[0].has("do", "make"):
+    if "number" in first and "number" in ended and not _has_predicate(_without_helpers(last)):
+        return True
+    if "ordinal" in first and "ordinal" in ended:
         return True
     if any_with(piece[1:], "do", "swap") and not _has_predicate(_without_helpers(last)):
         return True
@@ -192,7 +192,12 @@ def _continues_after_comma(last: Run, piece: Run) -> bool:
     before, tokens = last.tokens, piece.tokens
     opening = next((t for t in tokens if "chat" not in t and not t.has("flag", "just")), END)
     counted = "number" in before[-1] and "number" in tokens[0]
-    if not _has_predicate(before) and ("role" in before[0] or counted):
+    if "style" in before[-1] and "style" in tokens[0]:
+        return True
+    fronted = "role" in before[0] and not any_of(before, "wish", "want", "fault")
+    if (fronted and not any_with(before, "do", *ORDERS)) or (
+        counted and not _has_predicate(before)
+    ):
         return True
     if counted and len(tokens) > 1 and "unit" not in tokens[1]:
         return not any_of(tokens, "be")

@@ -65,7 +65,8 @@ class Cursor:
         while self._is_whole(kind):
             found.append(int(self.pop().value))
             link, after = self.peek(), self.ahead(1)
-            after.skip("the", "clip", "shot", "number")
+            after.skip("the")
+            after.skip("clip", "shot", "number")
             if not after._is_whole(kind):
                 break
             if link.text in THROUGH:
@@ -92,7 +93,7 @@ class Cursor:
         """Such as "0:10 to 0:15", "10 to 15 seconds" or "minutes 6-7"."""
         trial = self.ahead()
         unit = trial.peek().tags.get("unit", "") if "number" in trial.peek(1) else ""
-        bare = "number" in trial.peek() and not trial.at_amount()
+        bare = "number" in trial.peek() and "unit" not in trial.peek(1)
         start = trial.pop().value if bare else trial.moment()
         link = trial.pop()
         if start is None or not (link.text in THROUGH or (between and link.has("joint", "and"))):
@@ -134,6 +135,8 @@ class Cursor:
             return (token.value or 1) / part
         if "number" in token:
             return token.value + 0.5 * self.skip("and a half")
+        if token.text == "like":
+            return self._count()
         if token.text in ONE:
             following = self.peek()
             counted = "number" in following and token.text != "a"

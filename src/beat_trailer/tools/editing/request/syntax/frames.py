@@ -111,6 +111,8 @@ class Clause:
     flags: set[str] = field(default_factory=set)
     tags: dict[str, str] = field(default_factory=dict)
     """The value of its last word of each kind such as "mood", "style" and "degree"."""
+    breaks: set[str] = field(default_factory=set)
+    """The prepositions that its verb takes, and that so end the description of its object."""
     sentence: int = 0
     joint: str = "."
     is_last: bool = False

@@ -89,6 +89,8 @@ class _Candidate:
     def _is_announced(self) -> bool:
         """By "call it", "card:", "a card saying" or "it should read"."""
         cue = self._cue
+        if any_with(self.before[:1], "ask", "what", "where", "why", "whether"):
+            return False
         if cue.has("do", "rename") or (cue is not self._back(1) and cue.has("noun", *CARD_NOUNS)):
             return True
         if cue.text not in SAYS or (cue.text.endswith("ing") and "be" in self._back(2)):

@@ -69,6 +69,26 @@ class MentionReader:
         cursor.index = start
         return None
 
+    def read_event(self, role: str) -> Mention | None:
+        """What happens in a clip or is said in a line, as in "after we see her fall"."""
+        trial = self.cursor.ahead()
+        if not (trial.peek().is_a("actor") or trial.peek().text in ("we", "weve")):
+            return None
+        start = trial.index
+        while trial.peek() is not END and not _ends_event(trial):
+            trial.pop()
+        while trial.peek(-1).is_a("role", "article", "chat") and trial.index > start + 1:
+            trial.index -= 1
+        names_a_thing = (
+            is_anchored(trial, trial.peek().has("article", "definite"))
+            and "role" not in trial.peek()
+        )
+        if trial.index - start < 2 or names_a_thing:
+            return None
+        self.cursor.index = trial.index
+        words = self.text[trial.tokens[start].start : trial.peek(-1).end]
+        return Mention(role=role, words=words, definite=True)
+
     def _at(self, cursor: Cursor) -> "MentionReader":
         return replace(self, cursor=cursor)
 
@@ -83,8 +103,10 @@ class MentionReader:
             return True
         if following.is_a(*NOT_AFTER_ARTICLE):
             return False
-        if following.text in ("very", "own"):
-            return token.text == "its"
+        if token.text == "its":
+            return following.text in ("very", "own") or following.has(
+                "noun", "trailer", "start", "end"
+            )
         thing = "noun" in following and "flag" not in following
         thing = thing and not following.has("noun", *PRONOUNS)
         return (
@@ -100,8 +122,10 @@ class MentionReader:
         if "quote" not in self.cursor.peek():
             return False
         mention.quote = self.cursor.pop().text
-        if self.cursor.peek().has("noun", *ITEMS):
-            mention.noun = self.cursor.pop().tags["noun"].replace("clip", "")
+        if self.cursor.peek().has("noun", *ITEMS, "dialogue"):
+            mention.noun = (
+                self.cursor.pop().tags["noun"].replace("clip", "").replace("dialogue", "line")
+            )
         return True
 
     def _numbered(self, mention: Mention, bare: bool) -> bool:
@@ -149,9 +173,11 @@ class MentionReader:
             return self._quoted(mention)
         if "noun" not in cursor.peek() or is_adjective(cursor):
             pictured = token.text == "her" and "role" in following
-            mention.words = Description(cursor, self.breaks, pictured or not bare).read(self.text)
+            breaks = self.breaks - {mention.role}
+            mention.words = Description(cursor, breaks, pictured or not bare).read(self.text)
         head = cursor.peek()
-        if "noun" not in head or (mention.words and _ends_description(head)):
+        is_noun = "be" in cursor.peek(1) and not head.has("noun", *PRONOUNS)
+        if "noun" not in head or (mention.words and _ends_description(head) and not is_noun):
             last = AFTER_HEAD.split(mention.words.lower())[0].rpartition(" ")[2]
             mention.plural = last.endswith("s") and not last.endswith("ss")
             return bool(mention.words)
@@ -166,6 +192,10 @@ class MentionReader:
         mention.plural = cursor.peek().is_plural or cursor.peek().has("noun", "them")
         mention.is_one = cursor.peek().text == "one"
         mention.noun = cursor.pop().tags["noun"].rstrip("+")
+        if cursor.peek(-2).text in ("its", "their") and mention.noun in ("trailer", "start", "end"):
+            mention.noun, mention.edge = "it", mention.noun.replace("trailer", "")
+        if mention.noun == "music" and cursor.peek().has("noun", "opening", "start", "end"):
+            mention.edge = cursor.pop().tags["noun"].replace("opening", "start")
         if mention.noun.endswith("_clip"):
             mention.numbers, mention.noun = [EDGE_NOUNS[mention.noun]], "clip"
         while mention.noun not in (*PRONOUNS, "clip") and self._at_second_noun():
@@ -301,3 +331,9 @@ def _counts_one(cursor: Cursor) -> bool:
     """As in "one shot", "one quick shot" and "one of her running"."""
     following = cursor.peek(1)
     return following.has("noun", *ITEMS) or following.text == "of" or is_adjective(cursor, 1)
+
+
+def _ends_event(cursor: Cursor) -> bool:
+    token = cursor.peek()
+    exact = token.is_a("quote", "time", "number", "ordinal") or token.has("noun", *ITEMS, "title")
+    return exact or token.is_a("mark", "wish") or token.has("role", "before", "after", "instead")

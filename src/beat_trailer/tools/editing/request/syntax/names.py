@@ -11,6 +11,7 @@ NO_NAME = ("be", "wish", "mark", "joint", "quote", "time", "ask", "relative", "p
 SAY_WHICH = (
     *("opening", "closing", "end", "title", "text", "whole", "same", "other", "new", "very"),
     *("next", "previous", "following", "different", "spoken", "dialogue", "story", "own"),
+    *("longest", "shortest", "average"),
 )
 """In "the opening shot", the word before the noun describes nothing."""
 LONGEST_NAME = 4
@@ -28,7 +29,14 @@ def with_known_texts(tokens: list[Token], text: str, known: Sequence[str]) -> li
         run, before = tokens[:length], found[-1] if found else END
         long = len(_spelled(run).split()) >= FEWEST_QUOTED
         telling = sum(len(word) > 3 for word in _spelled(run).split()) >= 2
-        if long and telling and before.text not in ("of", "more of", "less of", "no"):
+        typed = text[run[0].start : run[-1].end] if run else ""
+        shouted = typed.isupper() and not text.isupper() and f" {_spelled(run)} " in spelled
+        if (shouted or (long and telling)) and before.text not in (
+            "of",
+            "more of",
+            "less of",
+            "no",
+        ):
             start, end = run[0].start, run[-1].end
             found.append(Token(text[start:end], start, end, {"quote": "known"}))
         else:
@@ -57,7 +65,9 @@ def _compound(tokens: list[Token], after_pronoun: bool) -> int:
         if worded or token.text in ("shot", "shots", "clip", "clips"):
             numbered = any_of(tokens[length + 1 : length + 2], "number")
             # A card is named by its words, which can be any. A shot is named by nouns.
-            foreign = any_of(name, "role", "want", "degree", "speaker", "actor") and not worded
+            foreign = (
+                any_of(name, "role", "want", "unit", "degree", "speaker", "actor") and not worded
+            )
             clause_like = after_pronoun and any_of(name[:1], "do", "role")
             of_the_cut = any(each.has("noun", "music", "dialogue", "it", "them") for each in name)
             plain = not (numbered or foreign or clause_like or of_the_cut)

@@ -6,6 +6,7 @@ from beat_trailer.tools.editing.request.syntax import speech_acts
 from beat_trailer.tools.editing.request.syntax.attaching import attach
 from beat_trailer.tools.editing.request.syntax.clauses import Run, split
 from beat_trailer.tools.editing.request.syntax.cursor import Cursor
+from beat_trailer.tools.editing.request.syntax.descriptions import is_anchored
 from beat_trailer.tools.editing.request.syntax.frames import ACTS, BESIDE, Amount, Clause, Mention
 from beat_trailer.tools.editing.request.syntax.literals import with_literals
 from beat_trailer.tools.editing.request.syntax.mentions import MentionReader
@@ -19,12 +20,15 @@ BREAKS = {
     "change": {"to", "with", "for"},
     "move": {"to", "at"},
     "put": {"to", "at", "over"},
+    "use": {"for"},
     "add": {"at", "over"},
     "hear": {"over"},
 }
-"""The prepositions that a verb takes, and that so end the description of its object."""
+
 WEAK_VERBS = ("make", "put", "use", "last", "show", "say", "hear", "keep", "start")
 """Another verb can follow these, as in "have the music stop"."""
+CLAUSE_ROLES = ("before", "after", "over", "until", "instead")
+"""These can take a clause, as in "after she falls"."""
 KEPT_TAGS = ("mood", "style", "case", "back", "follow", "factor", "degree")
 ADDED = {"another", "one more", "more", "extra", "an extra", "a further"}
 
@@ -51,7 +55,7 @@ class _Parser:
             joint=run.joint,
         )
         self.cursor = Cursor(run.tokens)
-        self.mentions = MentionReader(self.cursor, text, set())
+        self.mentions = MentionReader(self.cursor, text, self.clause.breaks)
         self.role, self.role_at = "", 0
         """The preposition that waits for its object."""
 
@@ -60,8 +64,10 @@ class _Parser:
         speech_acts.read_opening(clause, cursor)
         while cursor.peek() is not END:
             self._step(cursor.peek(), cursor.peek(1))
+        if clause.words[-1:] == ["too"] and not (clause.verbs or clause.wants or clause.tags):
+            clause.tags["follow"] = "same"
         speech_acts.settle(clause)
-        attach(clause, cursor.tokens)
+        attach(clause, cursor.tokens, self.mentions.text)
         return clause
 
     def _step(self, token: Token, following: Token) -> None:
@@ -72,6 +78,8 @@ class _Parser:
             cursor.pop()
         elif token.has("flag", "most", "least") and cursor.at_amount(1):
             clause.flags.add(cursor.pop().tags["flag"])
+        elif self.role in CLAUSE_ROLES and (mention := self.mentions.read_event(self.role)):
+            self._add_mention(mention, start)
         elif speech_acts.is_unknown_verb(clause, cursor):
             speech_acts.note_unknown_verb(clause)
             cursor.pop()
@@ -81,6 +89,8 @@ class _Parser:
             self._add_amount(amount, start)
         elif "role" in token and not self._is_particle(token, following):
             self.role, self.role_at = cursor.pop().tags["role"], start
+        elif token.text == "where" and (is_anchored(cursor, 1) or "actor" in following):
+            self.role, self.role_at, cursor.index = "instead", start, start + 1
         elif token.text == "not" and cursor.peek(-1).text in (",", "and"):
             self.role, self.role_at = cursor.pop().text, start
         else:
@@ -106,7 +116,12 @@ class _Parser:
         """Whether a preposition has no object, as in "put it on" and "to see"."""
         follows_up = "follow" in token and not following.is_a("article", "number")
         infinitive = token.text == "to" and "do" in following and "noun" not in following
-        return "mark" in following or follows_up or infinitive
+        return (
+            following.is_a("mark")
+            or follows_up
+            or infinitive
+            or (token.text == "off" and "role" in following)
+        )
 
     def _add_mention(self, mention: Mention, start: int) -> None:
         clause, cursor = self.clause, self.cursor
@@ -116,7 +131,11 @@ class _Parser:
         mention.listed = bool(clause.mentions) and before.has("joint", "and")
         mention.tokens = range(self.role_at if self.role else start, cursor.index)
         clause.mentions.append(mention)
-        if cursor.peek(-1).text in ("its", "theyre"):
+        last = cursor.peek(-1)
+        elided = self.mentions.text[: cursor.peek().start].rstrip().endswith(("'s", "\u2019s"))
+        if last.text in ("its", "theyre") or (
+            elided and cursor.peek().is_a("degree", "has", "fault", "flag")
+        ):
             clause.flags.add("be")
             speech_acts.note_head(clause, states=True)
         partitive = cursor.peek().text == "of" and mention.noun == "trailer"
@@ -139,6 +158,12 @@ class _Parser:
         self.cursor.pop()
         if self.role not in ("instead", "not"):
             clause.tags |= {kind: token.tags[kind] for kind in KEPT_TAGS if kind in token}
+        if (
+            token.text == "like"
+            and not before.is_a("speaker", "be")
+            and not clause.has("not", "speaker")
+        ):
+            return
         against = before.has("flag", "too", "less", "not") or clause.has("too", "excess")
         if "mood" in token and against:
             clause.flags.add("against mood")
@@ -151,14 +176,14 @@ class _Parser:
             clause.flags.add(token.tags["flag"])
         if "do" in token and (lasts or not token.has("flag", "last")):
             clause.verbs.append(self._verb(token))
-            self.mentions.breaks |= BREAKS.get(clause.verbs[-1], set())
+            clause.breaks |= BREAKS.get(clause.verbs[-1], set())
         if token.has("mark", "->", "=") or token.text in ("off", "in", "on", "over"):
             clause.flags.add(token.tags.get("mark", token.text))
         speech_acts.note_word(clause, token)
         if want := wanted(clause, self.cursor):
             clause.wants.append(want)
         if "do" in token or not token.is_a(
-            "chat", "flag", "article", "joint", "relative", "degree"
+            "chat", "flag", "article", "joint", "relative", "degree", "ask"
         ):
             self._drop_role()
 
@@ -172,6 +197,10 @@ class _Parser:
         if placed and (token.text.endswith(" go") or token.text == "drop"):
             return "put"
         of_part = any_with(rest[:2], "noun", *ACTS) and any_with(rest[:3], "role", "over", "with")
+        opens = not self.clause.mentions and any_with(rest[:1], "role", "in", "over", "with")
+        if token.has("do", "start") and (opens or any_with(rest[:2], "noun", "trailer")):
+            self.cursor.index += opens
+            return "open"
         if of_part and token.has("do", "start", "stop"):
             return "open" if token.has("do", "start") else "close"
         return token.tags["do"]

@@ -19,10 +19,14 @@ def read_counted_part(cursor: Cursor, mention: Mention) -> bool:
     if trial.peek().has("unit", "minutes", "seconds") and not trial.peek(1).has("noun", *ITEMS):
         length_s = 60.0 if trial.pop().has("unit", "minutes") else 1.0
         mention.span = (-length_s, 0) if from_end else (0, length_s)
-    elif (amount := trial.ahead().amount()) and amount.unit == "seconds":
+    elif word != "back" and (amount := trial.ahead().amount()) and amount.unit == "seconds":
         trial.amount()
         mention.span = (-amount.value, 0) if from_end else (0, amount.value)
-    elif (share := trial.fraction()) and not trial.peek().has("noun", *ITEMS):
+    elif (
+        not trial.at_amount()
+        and (share := trial.fraction())
+        and not trial.peek().has("noun", *ITEMS)
+    ):
         mention.share = (1 - share, 1) if from_end else (0, share)
     else:
         return False
@@ -33,11 +37,12 @@ def read_counted_part(cursor: Cursor, mention: Mention) -> bool:
 def read_time(cursor: Cursor, mention: Mention) -> bool:
     """Such as "0:12 and 0:20", "film 5:00 to 6:30", "20 seconds in" or "the 2 minute mark"."""
     of_film = cursor.peek().has("noun", "film")
-    trial = cursor.ahead(of_film)
+    trial = cursor.ahead(of_film or cursor.peek().text in ("like", "about", "roughly"))
     first = trial.peek()
     by_unit = "unit" in first and "number" in trial.peek(1) and not first.has("noun", "clip")
     is_clock = "time" in first or by_unit
-    may_be_span = is_clock or mention.role in ("from", "between", "of")
+    decimal = "number" in first and first.value % 1
+    may_be_span = is_clock or decimal or of_film or mention.role in ("from", "between", "of")
     if may_be_span and (span := trial.span(mention.role == "between")):
         mention.span = span
     elif (at_s := trial.moment()) is not None and _is_time(trial, mention.role, is_clock):

@@ -13,7 +13,7 @@ ORDER_FLAGS |= {"no", "another", "instead", "only", "just", "back", "next", "tog
 MODALS = ("can", "could", "should", "would", "must", "to", "lets", "need to", "want to")
 INVERTED = ("is", "are", "any", "anything", "do", "was")
 SURELY_ASK = ("do we", "is there", "are there", "does", "have we", "did")
-KNOWN_KINDS = ("do", "be", "wish", "chat", "flag", "noun", "mood", "ask", "fault")
+KNOWN_KINDS = ("role", "do", "be", "wish", "chat", "flag", "noun", "mood", "ask", "fault")
 NO_IMPERATIVES = ("am", "went", "came", "got", "will", "ill", "well", "thought", "had", "did")
 
 
@@ -44,7 +44,8 @@ def _opens_question(first: Token, second: Token, marked: bool) -> bool:
         return "be" in second or second.has("ask", "whether") or second.text in ("do", "in")
     if first.has("ask", "whether"):
         return marked or first.text in SURELY_ASK
-    return "ask" in first or (first.text in INVERTED and (marked or first.text in ("is", "are")))
+    unmarked = first.text in ("is", "are") or (first.text == "any" and "noun" in second)
+    return "ask" in first or (first.text in INVERTED and (marked or unmarked))
 
 
 def is_unknown_verb(clause: Clause, cursor: Cursor) -> bool:
@@ -94,7 +95,7 @@ def note_head(clause: Clause, states: bool) -> None:
     """A first verb with a person before it gives no order, but for "we can't show it" and "we can
     lose it"."""
     if not clause.has("headed"):
-        allows = clause.has("able") and clause.does("remove", "unlock", "cut")
+        allows = clause.has("able") and clause.does(*PASSIVE_ORDERS, "cut", "put")
         forbids = clause.has("not") and clause.does("show", "use") and clause.says("cant", "cannot")
         personal = clause.has("speaker", "actor") and not (allows or forbids)
         clause.flags |= {"headed", "remark"} if states or personal else {"headed"}
@@ -141,11 +142,17 @@ def _keep_only_complaints(clause: Clause) -> None:
     clause.wants = [want for want in clause.wants if want.implied]
     clause.flags -= ORDER_FLAGS - ({"no"} if reported else set())
     clause.tags.pop("factor", None)
+
     if not clause.has("against mood", "lack", "enough", "excess", "too"):
         clause.tags.pop("mood", None)
-    if clause.amounts and not clause.wants and clause.words[-1] == "over":
+    if clause.amounts and not clause.wants and clause.says("seconds over", "secs over", "s over"):
         clause.wants.append(Want("length", -1, implied=True))
-    if not (clause.wants or (clause.has("be") and clause.names("trailer"))):
+    by_so_much = (
+        any(amount.role == "by" for amount in clause.amounts)
+        or clause.has("too")
+        or clause.says("over")
+    )
+    if not ((clause.wants and by_so_much) or (clause.has("be") and clause.names("trailer"))):
         clause.amounts = []
 
 
@@ -153,6 +160,8 @@ def asks(clause: Clause) -> bool:
     """Whether it is worded as a request, so that the user must hear of it if nothing is done."""
     if clause.has("opens with verb", "unknown order"):
         return True
+    if clause.words[:1] == ["take"] and len(clause.mentions) == 1 and not clause.is_last:
+        return False  # As in "take 16 and move it".
     if (clause.has("not") or clause.is_remark) and not clause.has("wish"):
         return False
     ordered = not clause.does_only(*NO_ORDERS) and not clause.has("speaker", "be", "pause")
@@ -165,4 +174,7 @@ def only_presses(clause: Clause) -> bool:
     """As "can you do that?", "put it there" and "leave the rest" do, beside another clause."""
     vague = all(mention.noun in (*PRONOUNS, "rest") for mention in clause.mentions)
     qualified = clause.amounts or clause.wants or clause.tags or clause.has(*ORDER_FLAGS)
-    return vague and not qualified and clause.does_only("make", "keep", "put", "move", "use")
+    qualified = qualified or (clause.does("trim") and not clause.find("to"))
+    return (
+        vague and not qualified and clause.does_only("make", "keep", "put", "move", "use", "trim")
+    )
