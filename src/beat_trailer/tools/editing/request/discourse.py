@@ -32,6 +32,8 @@ def subject_of(clause: Clause, scope: Scope) -> Mention | None:
     if not (subject := own_subject(clause)):
         return _inherited(clause, scope, None)
     subject.used = True
+    if clause.says("the other two", "the other three") and subject.numbers:
+        raise Unread  # "the other two" is not clip 2.
     subject = _turned_round(subject, clause)
     _note_edge(clause)
     subject = _made_precise(subject, clause)
@@ -121,7 +123,8 @@ def _object_of(clause: Clause, first: Mention | None) -> Mention | None:
     sources = [
         m for m in objects if m.role in ("off", "from") and (m.is_part or m.times or m.words)
     ]
-    measured = [m for m in objects if clause.amounts and (m.times or m.is_description)]
+    timed = clause.amounts or clause.want("length") or clause.says("seconds of", "secs of")
+    measured = [m for m in objects if timed and (m.times or m.is_description)]
     if clause.want("pace") or "mood" in clause.tags:
         return first
     spared = [m for m in clause.mentions if m.role == "without"]
@@ -153,6 +156,7 @@ def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
     described = [m for m in clause.mentions if m.definite and (m.is_description or m.near)]
     if subject and subject.noun not in NO_THINGS and (subject in exact or subject is scope.topic):
         return subject
+    exact = [m for m in exact if subject not in described or m.follows != "be"]
     if exact and (subject not in described or any(m.numbers for m in exact)):
         return next((m for m in exact if m.numbers), exact[0])
     if subject and (subject in described or subject.is_description):
@@ -269,7 +273,12 @@ def _pointed_at(subject: Mention, clause: Clause, scope: Scope) -> Mention | Non
         raise Unread
     if scope.topic:
         same = kind_of(scope.topic, scope) == subject.noun and not subject.plural
-        return scope.topic if same or (scope.topic.is_part and subject.plural) else None
+        if same or (scope.topic.is_part and subject.plural):
+            return scope.topic
+        if not scope.topic.is_description:
+            return None
+    if scope.done and subject.noun != "clip" and not subject.plural:
+        return Mention(noun=subject.noun, words=scope.done[-1].clause.text)
     recalled = not subject.plural or clause.says("those", "these")
     return scope.focus if recalled and kind_of(scope.focus, scope) == subject.noun else None
 

@@ -90,6 +90,13 @@ def _leans_on_a_failure(clause: Clause, scope: Scope) -> bool:
     """Whether it shares the verb of a clause that was not understood, or that asks for nothing, as
     in "don't make it louder and faster"."""
     if (
+        scope.done
+        and clause.joint == ","
+        and scope.done[-1].problem
+        and _only_places(scope.done[-1].clause)
+    ):
+        return True
+    if (
         not scope.done
         or clause.joint != "and"
         or clause.verbs
@@ -100,6 +107,11 @@ def _leans_on_a_failure(clause: Clause, scope: Scope) -> bool:
     if isinstance(last.problem, Unread):
         return not clause.is_remark
     return last.meaning is None and not clause.mentions and last.clause.has("not", "be", "story")
+
+
+def _only_places(clause: Clause) -> bool:
+    """Whether it has no verb, and so only says where or of what the next clause speaks."""
+    return not (clause.verbs or clause.wants or clause.is_remark or clause.has("wish"))
 
 
 def _is_worth_saying(problem: Declined, clause: Clause) -> bool:

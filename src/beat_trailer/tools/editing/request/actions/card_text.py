@@ -8,7 +8,7 @@ from beat_trailer.messages.cut import Card
 from beat_trailer.tools.editing.request.actions.items import meaning_of, targets, wants_removal
 from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.places import take_place
-from beat_trailer.tools.editing.request.lookup.targets import kind_of
+from beat_trailer.tools.editing.request.lookup.targets import find, kind_of
 from beat_trailer.tools.editing.request.lookup.timeline import seconds_of
 from beat_trailer.tools.editing.request.syntax.frames import BESIDE, CARDS, LENGTHS, Clause, Mention
 from beat_trailer.tools.editing.request.syntax.tokens import DATE
@@ -58,7 +58,7 @@ def _other_words(clause: Clause, scope: Scope) -> Meaning | None:
     said = [
         m
         for m in clause.mentions
-        if (m.quote or m.is_description) and not m.noun and not m.definite
+        if not m.noun and (m.quote or (m.is_description and not m.definite))
     ]
     rewords = clause.does("say", "change", "replace") or any(m.quote for m in said)
     if not (scope.context and rewords):
@@ -67,7 +67,9 @@ def _other_words(clause: Clause, scope: Scope) -> Meaning | None:
     for old in refused or said:
         new = next((m for m in said if m is not old and m.role in TEXT_ROLES), None)
         dropped = clause.says("word", "words") and (wants_removal(clause) or clause.find("off"))
-        holders = [card for card in scope.cut.cards if _is_part_of(old, new, card)]
+        named = clause.find(where=lambda m: m.noun in CARDS and (m.numbers or m.noun != "card"))
+        cards = find(named, scope).items if named and old.quote else scope.cut.cards
+        holders = [x for x in cards if isinstance(x, Card) and _is_part_of(old, new, x)]
         if len(holders) == 1 and (new or dropped) and (old.quote or refused):
             words = (new.quote or new.words) if new else ""
             text = _as_word(old).sub(words.replace("\\", r"\\"), holders[0].text, count=1)
@@ -232,7 +234,7 @@ def _new_card(clause: Clause, scope: Scope) -> Meaning | None:
     clause.take_all("", where=lambda m: m.noun == "card")
     over = clause.find("over", where=lambda m: kind_of(m, scope) == "clip" and not m.times)
     place = take_place(clause, scope, "new card") if scope.context else None
-    closes = place and place.where == "end" and clause.does("close")
+    closes = clause.is_about("end") or (place and place.where == "end" and clause.does("close"))
     if scope.context and scope.cut.title and (closes or (last and not place)):
         place = ops.Place(where="after", id=scope.cut.cards[-1].id)
     amount = clause.take_amount(*LENGTHS)

@@ -10,6 +10,7 @@ FILM_END_S = 86_400.0
 """Stands for the end of the film, whose length a request does not know."""
 CAUTIOUS_SHARE = 0.35
 """For "no spoilers", which asks for more than is hidden anyway."""
+UNSPECIFIC = ("film", "clip", "end", "start")
 KEEP_TO = ("stick to", "keep to", "stay within", "stay in", "limit", "restrict")
 
 
@@ -70,7 +71,7 @@ def _ranges(clause: Clause, scope: Scope) -> Meaning | None:
     only = not (out or clause.has("not")) and (limits or clause.says(*KEEP_TO))
     if not (ranges and (only or out) and _are_of_film(ranges, only, clause, scope)):
         return None
-    clause.take_all(where=lambda m: m in ranges or m.noun in ("film", "clip", "end", "start"))
+    clause.take_all(where=lambda m: m in ranges or (m.noun in UNSPECIFIC and not m.numbers))
     exact = [mention for mention in ranges if mention.span or mention.times]
     if not exact:
         return _share(ranges[0], only, scope)

@@ -8,7 +8,6 @@ from beat_trailer.messages.conversation import GoTo
 from beat_trailer.tools.editing.request.actions.amounts import less_of_it, more_of_it, the_other_way
 from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.targets import find, kind_of
-from beat_trailer.tools.editing.request.lookup.timeline import by_number
 from beat_trailer.tools.editing.request.syntax.frames import PRONOUNS, Clause, Mention
 
 CHOICES = (ops.Remove, ops.Replace, ops.Insert)
@@ -33,14 +32,16 @@ def read_follow_up(clause: Clause, scope: Scope) -> Meaning | None:
         if clause.tags["back"] in ("undo", "base") and scope.known.previous:
             scope.context = replace(scope.known, cut=scope.known.previous)
         return Meaning(go_to=cast(GoTo, clause.tags["back"]))
-    if clause.tags.get("follow") == "same" or clause.says(
-        "the same to the other", "same for the other"
+    if clause.tags.get("follow") == "same" or (
+        clause.says("other") and clause.says("same", "as well", "too")
     ):
         return _the_same_for(clause, scope)
     if any(o.clause.has("follows up") for o in scope.done) and not asks_more:
         return Meaning()
     pointed = scope.topic and (
-        clause.says("the other") or not (scope.topic.ids or scope.topic.is_general)
+        clause.says("the other")
+        or not (scope.topic.ids or scope.topic.is_general)
+        or not scope.memory.operations
     )
     if named or pointed or any(outcome.is_order for outcome in scope.done):
         if (
@@ -157,15 +158,13 @@ def _the_same_for(clause: Clause, scope: Scope) -> Meaning:
 
 
 def _meant_another(clause: Clause, scope: Scope) -> Meaning | None:
-    """As in "sorry, 11, not 12": the last change, for the clip that was meant."""
+    """As in "sorry, 11, not 12": the last change, for the item that was meant."""
     previous, last = scope.known.previous, scope.memory.operations
-    numbers = [m.numbers[0] for m in clause.mentions if len(m.numbers) == 1 and not m.is_ordinal]
-    corrects = clause.says("meant") or (clause.says("not") and len(numbers) == 2)
-    if not (previous and corrects and numbers) or clause.verbs or len(last) != 1:
+    named = [m for m in clause.mentions if len(m.numbers) == 1 and m.role != "not"]
+    corrects = clause.says("meant") or (clause.says("not") and len(clause.mentions) == 2)
+    if not (previous and corrects and named) or clause.verbs or len(last) != 1:
         return None
-    old = [n for n, clip in enumerate(previous.clips, 1) if clip.id == getattr(last[0], "id", "")]
-    new = [number for number in numbers if number not in old]
-    if not old or len(new) != 1:
+    if not getattr(last[0], "id", None):
         return None
-    (clip,) = by_number(new, previous.clips, "clip")
-    return Meaning([last[0].model_copy(update={"id": clip.id})], corrects_last=True)
+    (item,) = find(named[0], Scope(replace(scope.known, cut=previous))).items
+    return Meaning([last[0].model_copy(update={"id": item.id})], corrects_last=True)

@@ -28,10 +28,11 @@ def read_footage(clause: Clause, scope: Scope) -> Meaning | None:
 def _slip(clause: Clause, scope: Scope) -> Meaning | None:
     shift = clause.want("time")
     in_place = clause.has("same") or clause.find("in", "of", where=lambda m: m.noun == "film")
+    in_place = in_place or (clause.does("start") and not clause.find(*BESIDE))
     in_place = in_place or any(op.op == "slip" for o in scope.done[-1:] for op in o.operations)
     if not (clause.does("slip") or (in_place and (shift or clause.has("back")))):
         return None
-    sign = shift.sign if shift else -1 if clause.says("back", "before") else 1
+    sign = shift.sign if shift else -1 if clause.says("back", "before", "minus") else 1
     if clause.says("forward", "forwards", "ahead", "backwards"):
         sign = -sign  # A clip that is moved forward comes earlier, but film runs forward.
     amount = clause.take_amount(*LENGTHS)
@@ -64,7 +65,7 @@ def _old_and_new(clause: Clause, scope: Scope) -> tuple[Mention | None, Mention 
     if not subject or clause.does("open", "close") or clause.find(*BESIDE):
         return None, None
     if old := clause.find("instead"):
-        return old, subject
+        return (None, None) if clause.says("vice versa") else (old, subject)
 
     if clause.does("replace", "swap", "change") or clause.has("->"):
         return _exchanged(subject, clause, scope)
@@ -91,7 +92,8 @@ def _exchanged(
     roles = ("with", "for", "to", "by", *[""] * clause.has("->"))
     new = clause.find(*roles, where=lambda m: m is not subject)
     new = new or clause.find(where=lambda m: is_film_time(m, scope))
-    if new and new.role == "for" and is_film_time(subject, scope) and not is_film_time(new, scope):
+    incoming = clause.says("sub in", "swap in", "substitute") and not subject.numbers
+    if new and new.role == "for" and new.numbers and (incoming or is_film_time(subject, scope)):
         return new, subject
     if subject.is_general and not subject.definite and subject is not scope.topic:
         return new, None

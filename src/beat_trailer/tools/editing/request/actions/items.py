@@ -60,7 +60,9 @@ def wants_removal(clause: Clause) -> bool:
         return False
     if clause.does("remove", "avoid", "hide") or (clause.does("use") and clause.find("without")):
         return True
-    if clause.does("cut", "put", "keep") and clause.has("out", "off"):
+    if clause.does("cut", "put", "keep") and (
+        clause.has("out", "off") or (clause.says("out of") and not clause.does("duck"))
+    ):
         return True
     if clause.verbs:
         lessens = clause.has("down", "up", "back") or clause.wants
@@ -93,7 +95,7 @@ def read_removal(clause: Clause, scope: Scope) -> Meaning | None:
     asked = wants_removal(clause) or (
         kind == "line" and clause.does("stop") and not clause.has("not")
     )
-    disliked = clause.has("dislike", "dull") and kind == "clip" and not clause.has("not")
+    disliked = clause.has("dislike", "dull") and kind in ("clip", "line") and not clause.has("not")
     disliked = disliked and not (clause.wants or clause.does("move", "lock", "swap"))
     if clause.subject.edge or not (asked or disliked):
         return None
@@ -120,7 +122,8 @@ def read_lock(clause: Clause, scope: Scope) -> Meaning | None:
     if kept and subject.is_general and subject.noun != "title" and not subject.plural:
         return Meaning()
     found = targets(clause, scope)
-    if kept and clause.has("only", "just") and isinstance(found.items[0], Line | Card):
+    only = clause.has("only", "just") or any(o.clause.says("only one") for o in scope.done)
+    if kept and only and isinstance(found.items[0], Line | Card):
         cut = scope.cut
         kin: Sequence[AnyItem] = cut.lines if isinstance(found.items[0], Line) else cut.taglines
         gone = [ops.Remove(id=item.id) for item in kin if item not in found.items]
@@ -139,7 +142,7 @@ def read_swap(clause: Clause, scope: Scope) -> Meaning | None:
     if not clause.does("swap") or clause.has("not"):
         return None
     items, kind = list(targets(clause, scope, narrowed=False).items), kind_of(clause.subject, scope)
-    if len(items) == 1 and (other := clause.take("with", "for", "to", "", "of")):
+    if len(items) == 1 and (other := clause.take("with", "for", "to", "", "of", "instead")):
         if other.numbers and not other.noun and kind != "clip":
             other.noun = kind
         items += find(other, scope).items

@@ -82,6 +82,8 @@ def read_length(clause: Clause, scope: Scope) -> Meaning | None:
     named = clause.names("trailer", "it") or not clause.does("hold")
     if not (named and (amount or "factor" in clause.tags or sign)):
         return None
+    if implied and not amount and clause.find(where=lambda m: m.is_description and m.role != "for"):
+        return None
     if amount and _only_mentions_a_time(clause):
         return None
     if amount and amount.value < SHORTEST_S and not sign and not clause.names("trailer", "it"):
@@ -127,6 +129,9 @@ def _direction(clause: Clause) -> tuple[int, bool]:
         return want.sign * (1 if want.scale == "length" else -1), want.implied
     if clause.does("hold") or (clause.does("add", "raise") and measured):
         return 1, False
+    if clause.amounts and clause.typed_sign:
+        clause.amounts[0].role = "by"
+        return clause.typed_sign, False
     if measured and (
         clause.has("off", "less") or (clause.subject and clause.subject.role == "off")
     ):

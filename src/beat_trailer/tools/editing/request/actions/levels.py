@@ -15,13 +15,13 @@ from beat_trailer.tools.editing.request.syntax.frames import Clause, Mention
 STEP_DB = 4.0
 STEMS = ("music", "dialogue", "effects")
 OF_LOUDNESS = re.compile(r"loud|quiet|audible|hear|volume|noisy|drown|make out")
-SIGNED = re.compile(r"(?:^|\s)(\+|-|minus |plus )\d")
+
 LOUDSPEAKERS = ("phone", "laptop", "speaker", "headphone", "tv")
 
 
 def read_level(clause: Clause, scope: Scope) -> Meaning | None:
     ducks = clause.does("duck") or clause.has("ducking") or _goes_on_about_ducking(clause, scope)
-    if ducks and clause.has("not", "no"):
+    if ducks and (clause.has("not", "no", "off") or clause.does("stop", "remove")):
         raise Declined('Speech needs some ducking to be heard; "duck less" makes it shallower.')
     stem, (sign, implied) = "music" if ducks else _stem(clause, scope), _sign(clause, ducks)
     if not (stem and sign) or clause.has("not"):
@@ -74,9 +74,9 @@ def _sign(clause: Clause, ducks: bool) -> tuple[int, bool]:
     """1 for louder, -1 for quieter or 0, and whether that is only implied."""
     want = clause.want("level") or (clause.want("size") if clause.is_about("music") else None)
     if ducks:
-        eased = clause.has("less", "excess", "too") or clause.does("limit", "lower")
+        eased = clause.has("less", "excess") or clause.says("too") or clause.does("limit", "lower")
         eased = eased or clause.tags.get("mood") == "gentle" or clause.says("softer", "lighter")
-        complains = clause.has("too", "excess", "enough")
+        complains = clause.has("excess", "enough") or clause.says("too")
         return (1 if eased else -1) * (complains or not clause.is_remark), clause.is_remark
     if clause.does("lower", "limit") or clause.has("down"):
         return -1, False
@@ -88,8 +88,8 @@ def _sign(clause: Clause, ducks: bool) -> tuple[int, bool]:
         return -1, False
     if clause.has("excess", "less"):
         return -1, clause.has("excess")
-    if signed := SIGNED.search(clause.text):
-        return -1 if signed[1][0] in "-m" else 1, False
+    if clause.typed_sign:
+        return clause.typed_sign, False
     if clause.counts("db"):
         return -1 if clause.does("cut", "remove") else 1, False
     pushed = clause.does("move") and not (

@@ -73,6 +73,8 @@ def _fewer_lines(clause: Clause, scope: Scope) -> Meaning | None:
         return Meaning(list(gone), implied=clause.has("excess"))
     if not (wants_removal(clause) or (clause.does("stop") and not clause.has("not"))):
         return None
+    if clause.says("her", "his"):
+        raise Declined('BEAT cannot tell whose lines are whose. Name them, as in "remove line 2".')
     roles = ("in", "at", "for", "from", "over", "except", *BESIDE)
     if clause.find(*roles, where=lambda m: m.noun != "trailer" and not m.is_description):
         return meaning_of(_lines_meant(clause, scope), lambda xs: [ops.Remove(id=x.id) for x in xs])
@@ -138,6 +140,8 @@ def _other_line(clause: Clause, scope: Scope) -> Meaning | None:
     old = clause.find("instead") or (scope.topic if in_place else None)
     if not old and (clause.does("replace", "change", "swap") or clause.has("different")):
         old = clause.subject
+    if old and old.is_one and clause.names("line"):
+        old.noun = "line"
     if (
         kind_of(old, scope) != "line"
         or not old
@@ -231,7 +235,12 @@ def _names_a_new_line(named: Mention, clause: Clause, scope: Scope) -> bool:
 
 
 def _one_of(mention: Mention, scope: Scope) -> list[SpokenLine]:
-    if lines := film_lines(mention, scope):
+    lines = film_lines(mention, scope)
+    if lines[1:] and mention.words:
+        raise Declined(
+            "Which line? " + " or ".join(f'"{line.text}"' for line in lines[:MOST_OFFERED])
+        )
+    if lines:
         return lines
     raise Declined(
         f'No whole, clear line that may be used has the words "{mention.quote or mention.words}". '

@@ -98,7 +98,11 @@ def _check_accounted_for(clause: Clause, meaning: Meaning) -> None:
         named = mention.noun in (*CARDS, *SOUNDS, "line") or (
             mention.is_part and mention.noun != "act"
         )
-        bounds = mention.role in (*BESIDE, "except", "until") and not clause.is_remark
+        bounds = (
+            mention.role in (*BESIDE, "except", "until", "instead")
+            and mention.noun != "it"
+            and not clause.is_remark
+        )
         unplaced = (
             mention.role in ("over", "in", "at") and mention.definite and _lacks_a_place(meaning)
         )

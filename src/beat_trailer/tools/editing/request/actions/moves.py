@@ -26,7 +26,10 @@ def read_move(clause: Clause, scope: Scope) -> Meaning | None:
     assert subject
     if clause.has("not") or clause.does(*OTHER_ACTIONS) or subject.indefinite:
         return None
-    if (clause.is_remark and not shift) or (clause.has("same") and not clause.does("move")):
+    arrives = clause.says("comes", "come", "arrives", "appears", "lands", "turns up", "is")
+    if (clause.is_remark and not (shift and arrives)) or (
+        clause.has("same") and not clause.does("move")
+    ):
         return None
     if place := take_place(clause, scope, kind_of(subject, scope)):
         return _to_place(clause, scope, place)

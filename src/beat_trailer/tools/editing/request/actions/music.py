@@ -167,17 +167,14 @@ def _stop(clause: Clause, scope: Scope) -> Meaning | None:
 
 
 def _asks_for_silence(clause: Clause, scope: Scope) -> bool:
-    lowers = clause.has("down") or clause.degree < 1 and not clause.says("a moment")
+    lowers = clause.has("down") or (clause.degree < 1 and not clause.says("a moment"))
     if clause.is_remark or clause.counts("db") or (lowers and not clause.does("stop")):
         return False
     if clause.has("not") and not wants_removal(clause):
         return False
     silence = any(m.noun == "stop" and not m.definite for m in clause.mentions)
-    if (
-        silence
-        or clause.says("silence", "silent", "dry")
-        and not clause.names("dialogue", "effects")
-    ):
+    silent = clause.says("silence", "silent", "dry") and not clause.names("dialogue", "effects")
+    if silence or silent:
         return not clause.does("remove")
     gone = clause.does("stop") or wants_removal(clause) or clause.has("no")
     gone = gone or (clause.has("off", "out") and not clause.wants)
@@ -192,7 +189,9 @@ def _silent_range(clause: Clause, scope: Scope) -> Span:
     start = clause.find(
         "after", "at", "from", where=lambda m: not m.span and m.noun not in ("start", "end")
     )
-    if start and not clause.find("to", "until", "before") and len(start.numbers) < 2:
+    if start and not (
+        clause.find("to", "until", "before") or start.numbers[1:] or clause.says("behind")
+    ):
         start.used, span = True, range_of(start, scope)
         start_s = span.end_s if start.role == "after" else span.start_s
         for_good = clause.says("finish", "end") or clause.has("onwards") or start.role == "from"
@@ -203,7 +202,10 @@ def _silent_range(clause: Clause, scope: Scope) -> Span:
         )
     kinds = (*ITEM_KINDS, "it")
     if over := clause.take(
-        "over", "for", where=lambda m: kind_of(m, scope) in kinds and not m.is_bare_time
+        "over",
+        "for",
+        *["after"] * clause.says("behind"),
+        where=lambda m: kind_of(m, scope) in kinds and not m.is_bare_time,
     ):
         return range_of(over, scope)
     if span := take_range(clause, scope, items=True):

@@ -44,7 +44,7 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
         during = range_of(scope.topic, scope)
     meaning = Meaning(implied=implied)
     for phrase in (bare(mention.words) for mention in named):
-        if _is_there(phrase, stance, scope):
+        if _is_there(phrase, stance, scope) or (stance == "none" and _is_plainly_banned(clause)):
             op = ops.SetSubject(phrase=phrase, stance=stance, during=during, strength=clause.degree)
             meaning.operations.append(op)
         else:
@@ -56,7 +56,8 @@ def _held_back(subject: Mention, clause: Clause, scope: Scope) -> Meaning | None
     """As in "save the dragon for the climax" and "don't show it until after the card"."""
     saves = clause.says("save", "hold back", "hold off") or clause.does("hide") or clause.has("not")
     places = ("until", "before", "after", *["for"] * clause.says("save"))
-    if not saves or subject.noun == "clip" or not (until := clause.take(*places) or subject.near):
+    near = subject.near if subject.near and subject.near.role in places else None
+    if not saves or subject.noun == "clip" or not (until := clause.take(*places) or near):
         return None
     span, phrase = range_of(until, scope), bare(subject.words)
     end_s = span.end_s if until.role == "after" else span.start_s
@@ -83,7 +84,13 @@ def _is_one_clip(subject: Mention, clause: Clause, scope: Scope) -> bool:
     """True for "lose the bridge shot", and for "lose the bridge" if one clip shows it."""
     if subject.plural or clause.has("all", "no") or clause.does("hide", "avoid"):
         return False
-    if subject.noun == "clip" or subject.near:
+    if not subject.noun and clause.find("from", where=lambda m: m.is_part):
+        return False
+    if (
+        subject.noun == "clip"
+        or subject.near
+        or (subject.definite and len(subject.words.split()) > 4)
+    ):
         return not clause.says("scene", "footage", "sequence")
     if is_person(subject.words) or not (
         subject.definite or clause.has("out") or subject is scope.topic
@@ -141,3 +148,8 @@ def _not_found(phrase: str, stance: AnyStance) -> str:
         return f'No shot that may be used clearly shows "{phrase}". {advice}'
     advice = "If you see it, give the clip's number."
     return f'BEAT did not recognise "{phrase}" in any clip, but it can miss things. {advice}'
+
+
+def _is_plainly_banned(clause: Clause) -> bool:
+    """Whether it must stay out even though it is not seen now, since later choices could bring it."""
+    return (clause.words[0] == "no" and len(clause.words) < 4) or clause.does("hide")

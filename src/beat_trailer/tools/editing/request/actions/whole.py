@@ -4,7 +4,7 @@ from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
 from beat_trailer.tools.editing.request.actions.items import wants_removal
 from beat_trailer.tools.editing.request.actions.lengths import is_length, read_length
-from beat_trailer.tools.editing.request.context import Meaning, Scope
+from beat_trailer.tools.editing.request.context import Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.places import take_range
 from beat_trailer.tools.editing.request.lookup.targets import find, kind_of, range_of
 from beat_trailer.tools.editing.request.lookup.timeline import seconds_of
@@ -92,6 +92,8 @@ def _its_clips(part: Mention, clause: Clause, scope: Scope) -> Meaning | None:
         or clause.does("change", "replace", "refill")
         or clause.has("different")
     ):
+        if part.role and part is scope.topic:
+            raise Unread  # In "the flash near the end: remove it", the end is not what goes.
         return Meaning([ops.Refill(during=range_of(part, scope))])
     return None
 

@@ -30,7 +30,14 @@ def about_lines(clause: Clause, scope: Scope) -> Meaning | None:
     )
     spoken = general or clause.does("say") or kind_of(quoted, scope) == "quote"
     in_cut = kind_of(quoted, scope) == "line" and not clause.says(*OF_FILM[:3])
-    if not spoken or in_cut or clause.tags.get("ask") == "why" or clause.says("loud", "level"):
+    of_clips = any(mention.noun == "clip" and not mention.role for mention in clause.mentions)
+    if (
+        not spoken
+        or of_clips
+        or in_cut
+        or clause.tags.get("ask") == "why"
+        or clause.says("loud", "level")
+    ):
         return None
     lines, used = story_script(scope.material, cut.rules).lines, [line.source for line in cut.lines]
     spare = [line for line in lines if not line.is_among(used)]

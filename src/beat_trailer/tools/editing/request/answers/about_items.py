@@ -31,6 +31,7 @@ OF_CONTENT = (
     "looking at",
     "shot of",
     "to be",
+    "describe",
 )
 
 
@@ -42,9 +43,11 @@ def about_items(clause: Clause, scope: Scope) -> Meaning | None:
     cut, ask = scope.cut, clause.tags.get("ask")
     several = any(m.noun == "clip" and m.plural and not m.numbers for m in clause.mentions)
     counted = ask == "count" and not clause.says("seconds", "frames")
-    if counted or several or clause.says("longest", "shortest"):
+    if counted or (several and not clause.names("line")) or clause.says("longest", "shortest"):
         return None
     named = [mention for mention in clause.mentions if _is_item(mention, clause, scope)]
+    if ask == "why" and clause.does("open", "close"):
+        named = [Mention(noun="clip", numbers=[1 if clause.does("open") else -1])]
     if not (ask == "whether" and clause.says("before or after")):
         named = [mention for mention in named if not mention.is_description] or named
     searches = (
@@ -61,7 +64,7 @@ def about_items(clause: Clause, scope: Scope) -> Meaning | None:
         return None
     first = items[:MOST_EXPLAINED]
     details = [_why(cut, item) for item in first] if ask == "why" else []
-    if ask == "what" and clause.says(*OF_CONTENT):
+    if ask != "why" and clause.says(*OF_CONTENT):
         details = [said for item in first if (said := _what(item, scope))]
     subjects = [item for item in items if isinstance(item, Clip)] or items
     return Meaning(replies=[*rows(cut, items), *details], focus=[item.id for item in subjects])

@@ -269,4 +269,6 @@ def _timed_clip(mention: Mention, at_s: float, scope: Scope) -> Clip:
         return exact
     near = lying_in(cut, cut.clips, Span(start_s=at_s - 1.5, end_s=at_s + 2))
     sure, perhaps = clips_like(scope, mention.words, near)
-    return sure[0] if sure and exact not in (*sure, *perhaps) else exact
+    shown = Span(start_s=at_s, end_s=at_s + 1)
+    then = [clip for clip in (*sure, *perhaps) if span_of(cut, [clip]).overlaps(shown)]
+    return next(iter(then or sure), exact)

@@ -46,7 +46,7 @@ def split(tokens: list[Token]) -> list[Run]:
 def _has_predicate(tokens: list[Token]) -> bool:
     """Whether they say something, and do not only name a thing or a place."""
     for before, token in zip([END, *tokens], tokens, strict=False):
-        is_thing = "article" in before and "noun" in token
+        is_thing = "article" in before and token.is_a("noun", "ordinal")
         if not is_thing and (token.is_a(*PREDICATES, "case") or token.has("flag", *STANCES)):
             return True
     return bool(tokens) and all(token.is_a("mood", "chat", "has", "degree") for token in tokens)
@@ -111,8 +111,10 @@ def _joint(before: Token, token: Token, after: Token) -> str | None:
 def _runs_on(so_far: list[Token], token: Token, after: Token) -> bool:
     """Whether a request begins here with no joint, as in "it is boring kill it"."""
     if token.text in ("with", "w"):
-        whole = any_with(so_far, "noun", "trailer") or any_of(so_far, "mood")
-        return whole and after.has("flag", *AMOUNTS)
+        bounded = any_of(so_far[-1:], "unit", "article") or any_with(
+            so_far, "noun", "title", "card", "clip"
+        )
+        return bool(so_far) and not bounded and after.has("flag", *AMOUNTS)
     orders = token.has("do", "remove", "cut", "trim", "swap", "replace", "move", "lock")
     remarked = any_of(so_far, "be") and not any_of(so_far[-1:], "wish", "role")
     return orders and remarked and after.has("noun", "it", "them")
@@ -160,7 +162,7 @@ def _continues_after_and(last: list[Token], piece: list[Token]) -> bool:
         return not any_of(last[-3:-1], "number") or first.is_a("number", "noun", "article")
     if "number" in first and "number" in ended and not _has_predicate(_without_helpers(last)):
         return True
-    if "ordinal" in first and "ordinal" in ended:
+    if first.text == "vice versa" or ("ordinal" in first and "ordinal" in ended):
         return True
     if any_with(piece[1:], "do", "swap") and not _has_predicate(_without_helpers(last)):
         return True
@@ -169,7 +171,7 @@ def _continues_after_and(last: list[Token], piece: list[Token]) -> bool:
         unknown_verb = first.is_unknown and (second.has("noun", "it", "them") or "flag" in second)
         if unknown_verb or first.has("plain", "verb") or first.text in ("i", "we"):
             return False
-        return not _is_length(piece) or ended.is_a("time", "unit")
+        return not _is_length(piece) or ended.is_a("time", "unit", "number")
     if "style" in first and "style" in ended:
         return True
 
@@ -194,7 +196,10 @@ def _continues_after_comma(last: Run, piece: Run) -> bool:
     counted = "number" in before[-1] and "number" in tokens[0]
     if "style" in before[-1] and "style" in tokens[0]:
         return True
-    fronted = "role" in before[0] and not any_of(before, "wish", "want", "fault")
+    leader = next((token for token in before if "chat" not in token and token.text != "just"), END)
+    fronted = ("role" in leader or leader.text == "where") and not any_of(
+        before, "wish", "want", "fault"
+    )
     if (fronted and not any_with(before, "do", *ORDERS)) or (
         counted and not _has_predicate(before)
     ):
@@ -205,7 +210,8 @@ def _continues_after_comma(last: Run, piece: Run) -> bool:
         return True
     if opening.has("role", "except", "instead") or opening.text in SAYING:
         return len(tokens) > 1
-    if _has_predicate(tokens) and not opening.has("role", *BESIDE):
+    states = opening.text in ("its", "theyre") or _has_predicate(tokens)
+    if states and not opening.has("role", *BESIDE):
         return False
     if opening.has("role", "without") or (opening.has("role", "with") and _is_length(before)):
         return False

@@ -44,6 +44,10 @@ class Cursor:
     def amount(self) -> Amount | None:
         """Such as "2.5 s", "a beat", "half a second", "a minute and a half" or "3 dB"."""
         start = self.index
+        part = FRACTIONS.get(self.peek(1).text) if self.peek().text == "a" else None
+        if part and self.peek(2).text in ("off", "shorter", "longer"):
+            self.index += 2
+            return Amount(100 / part, "percent")
         value = self._count()
         while value is not None and self.skip("more", "extra", "full", "whole", "further"):
             pass

@@ -19,9 +19,8 @@ def is_adjective(cursor: Cursor, ahead: int = 0) -> bool:
     token, following = cursor.peek(ahead), cursor.peek(ahead + 1)
     noun_follows = following.is_unknown or following.has("noun", "clip", "clip+")
     if token.text in ("close", "little", "black", "back", "opening"):
-        if token.text == "opening":
-            return following.is_unknown and "article" in cursor.peek(ahead - 1)
-        return noun_follows or following.has("flag", "up")
+        named = following.is_unknown and "article" in cursor.peek(ahead - 1)
+        return named if token.text == "opening" else noun_follows
     chosen = token.text in ("better", "different", "other", "new")
     judges = token.is_a(*QUALITIES) or token.has("flag", "dull", "praise", "dislike")
     if not (judges or (chosen and "article" in cursor.peek(ahead - 1))):
@@ -80,7 +79,7 @@ class Description:
         cursor = self.cursor
         self.start, self.verbs_left = cursor.index, int(self.relative)
         while cursor.peek() is not END and self._goes_on(cursor.peek()):
-            cursor.index += 1 + (cursor.peek().text == "close" and cursor.peek(1).has("flag", "up"))
+            cursor.pop()
         while cursor.index > self.start and _dangles(cursor.peek(-1)):
             cursor.index -= 1
         if cursor.index == self.start:

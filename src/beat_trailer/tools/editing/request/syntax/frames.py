@@ -1,5 +1,6 @@
 """What a clause is made of: actions, mentions of things and places, and amounts."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -130,6 +131,12 @@ class Clause:
     def is_measured(self) -> bool:
         """Whether it gives a length, or a share of one."""
         return self.counts(*LENGTHS, "percent") or "factor" in self.tags
+
+    @property
+    def typed_sign(self) -> int:
+        """1 for "+3", -1 for "-3", and otherwise 0."""
+        signed = re.search(r"(?:^|\s)(\+|-|minus |plus )\d", self.text)
+        return 0 if not signed else -1 if signed[1][0] in "-m" else 1
 
     def does(self, *verbs: str) -> bool:
         return any(verb in verbs for verb in self.verbs)

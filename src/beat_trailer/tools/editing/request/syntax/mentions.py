@@ -104,9 +104,8 @@ class MentionReader:
         if following.is_a(*NOT_AFTER_ARTICLE):
             return False
         if token.text == "its":
-            return following.text in ("very", "own") or following.has(
-                "noun", "trailer", "start", "end"
-            )
+            owned = following.has("noun", "trailer", "start", "end") or "ordinal" in following
+            return owned or following.text in ("very", "own")
         thing = "noun" in following and "flag" not in following
         thing = thing and not following.has("noun", *PRONOUNS)
         return (
@@ -194,7 +193,12 @@ class MentionReader:
         mention.noun = cursor.pop().tags["noun"].rstrip("+")
         if cursor.peek(-2).text in ("its", "their") and mention.noun in ("trailer", "start", "end"):
             mention.noun, mention.edge = "it", mention.noun.replace("trailer", "")
-        if mention.noun == "music" and cursor.peek().has("noun", "opening", "start", "end"):
+        if mention.noun == "music" and cursor.peek().text in (
+            "intro",
+            "opening",
+            "beginning",
+            "ending",
+        ):
             mention.edge = cursor.pop().tags["noun"].replace("opening", "start")
         if mention.noun.endswith("_clip"):
             mention.numbers, mention.noun = [EDGE_NOUNS[mention.noun]], "clip"

@@ -7,7 +7,14 @@ from beat_trailer.tools.editing.request.syntax.attaching import attach
 from beat_trailer.tools.editing.request.syntax.clauses import Run, split
 from beat_trailer.tools.editing.request.syntax.cursor import Cursor
 from beat_trailer.tools.editing.request.syntax.descriptions import is_anchored
-from beat_trailer.tools.editing.request.syntax.frames import ACTS, BESIDE, Amount, Clause, Mention
+from beat_trailer.tools.editing.request.syntax.frames import (
+    ACTS,
+    BESIDE,
+    SOUNDS,
+    Amount,
+    Clause,
+    Mention,
+)
 from beat_trailer.tools.editing.request.syntax.literals import with_literals
 from beat_trailer.tools.editing.request.syntax.mentions import MentionReader
 from beat_trailer.tools.editing.request.syntax.names import with_compounds, with_known_texts
@@ -29,6 +36,8 @@ WEAK_VERBS = ("make", "put", "use", "last", "show", "say", "hear", "keep", "star
 """Another verb can follow these, as in "have the music stop"."""
 CLAUSE_ROLES = ("before", "after", "over", "until", "instead")
 """These can take a clause, as in "after she falls"."""
+NOUNS_THAT_ORDER = ("dissolve", "fade", "fade_in", "flash", "hard_cut", "stop", "duck", "list")
+"""After an article, any other verb is only a noun, as in "keep the exchange"."""
 KEPT_TAGS = ("mood", "style", "case", "back", "follow", "factor", "degree")
 ADDED = {"another", "one more", "more", "extra", "an extra", "a further"}
 
@@ -89,7 +98,9 @@ class _Parser:
             self._add_amount(amount, start)
         elif "role" in token and not self._is_particle(token, following):
             self.role, self.role_at = cursor.pop().tags["role"], start
-        elif token.text == "where" and (is_anchored(cursor, 1) or "actor" in following):
+        elif token.text == "where" and (
+            is_anchored(cursor, 1) or following.is_a("actor", "article")
+        ):
             self.role, self.role_at, cursor.index = "instead", start, start + 1
         elif token.text == "not" and cursor.peek(-1).text in (",", "and"):
             self.role, self.role_at = cursor.pop().text, start
@@ -120,7 +131,10 @@ class _Parser:
             following.is_a("mark")
             or follows_up
             or infinitive
-            or (token.text == "off" and "role" in following)
+            or (
+                token.text == "off"
+                and (following.is_a("role", "chat") or following.has("flag", "all"))
+            )
         )
 
     def _add_mention(self, mention: Mention, start: int) -> None:
@@ -174,7 +188,12 @@ class _Parser:
             and not ("role" in token and token.has("flag", "most", "least"))
         ):
             clause.flags.add(token.tags["flag"])
-        if "do" in token and (lasts or not token.has("flag", "last")):
+        is_noun = before.text in ("the", "a", "an") and not token.has("do", *NOUNS_THAT_ORDER)
+        if (
+            "do" in token
+            and (" " in token.text or not is_noun)
+            and (lasts or not token.has("flag", "last"))
+        ):
             clause.verbs.append(self._verb(token))
             clause.breaks |= BREAKS.get(clause.verbs[-1], set())
         if token.has("mark", "->", "=") or token.text in ("off", "in", "on", "over"):
@@ -194,8 +213,13 @@ class _Parser:
         placed = any_with(ahead, "role", *BESIDE, "at", "to", "over") or any_with(
             ahead, "flag", "first", "last", "next"
         )
+        placed = placed or (token.text == "drop" and any_with(ahead, "role", "in"))
         if placed and (token.text.endswith(" go") or token.text == "drop"):
             return "put"
+        if token.text == "goes" and not rest:
+            return "remove"
+        if token.text == "lift" and any_with(rest[:3], "noun", *SOUNDS):
+            return "raise"
         of_part = any_with(rest[:2], "noun", *ACTS) and any_with(rest[:3], "role", "over", "with")
         opens = not self.clause.mentions and any_with(rest[:1], "role", "in", "over", "with")
         if token.has("do", "start") and (opens or any_with(rest[:2], "noun", "trailer")):

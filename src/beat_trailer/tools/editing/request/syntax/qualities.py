@@ -28,6 +28,8 @@ def _from_plain_quality(quality: str, clause: Clause, cursor: Cursor) -> Want | 
     if negated and before.text in ("so", "as", "that"):
         clause.flags.discard("not")
         return _want(quality, -1)
+    if quality.startswith("time") and clause.says("comes", "arrives", "lands", "is"):
+        return _want(quality, -1, implied=True)
     if clause.has("too"):
         denied = before.has("flag", "not") or cursor.peek(-3).has("flag", "not")
         return None if denied else _want(quality, -1, implied=True)

@@ -14,19 +14,15 @@ def read_counted_part(cursor: Cursor, mention: Mention) -> bool:
     """Such as "the first 3 seconds", "the second half" or "the last third"."""
     word, trial = cursor.peek().text, cursor.ahead(1)
     from_end = word in FROM_END or (word in ("second", "2nd") and trial.peek().text == "half")
-    if not (from_end or word in FROM_START):
+    if not (from_end or word in FROM_START) or (word == "back" and trial.at_amount()):
         return False
     if trial.peek().has("unit", "minutes", "seconds") and not trial.peek(1).has("noun", *ITEMS):
         length_s = 60.0 if trial.pop().has("unit", "minutes") else 1.0
         mention.span = (-length_s, 0) if from_end else (0, length_s)
-    elif word != "back" and (amount := trial.ahead().amount()) and amount.unit == "seconds":
+    elif (amount := trial.ahead().amount()) and amount.unit == "seconds":
         trial.amount()
         mention.span = (-amount.value, 0) if from_end else (0, amount.value)
-    elif (
-        not trial.at_amount()
-        and (share := trial.fraction())
-        and not trial.peek().has("noun", *ITEMS)
-    ):
+    elif (share := trial.fraction()) and not trial.peek().has("noun", *ITEMS):
         mention.share = (1 - share, 1) if from_end else (0, share)
     else:
         return False

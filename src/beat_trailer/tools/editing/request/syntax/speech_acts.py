@@ -147,7 +147,7 @@ def _keep_only_complaints(clause: Clause) -> None:
         clause.tags.pop("mood", None)
     if clause.amounts and not clause.wants and clause.says("seconds over", "secs over", "s over"):
         clause.wants.append(Want("length", -1, implied=True))
-    by_so_much = (
+    by_so_much = bool(clause.want("time")) or (
         any(amount.role == "by" for amount in clause.amounts)
         or clause.has("too")
         or clause.says("over")
@@ -167,7 +167,14 @@ def asks(clause: Clause) -> bool:
     ordered = not clause.does_only(*NO_ORDERS) and not clause.has("speaker", "be", "pause")
     named = any(mention.is_precise or mention.noun for mention in clause.mentions[1:])
     unknown = clause.has("unknown opening") and named and not clause.has("be")
-    return ordered or unknown or (clause.has("wish") and bool(clause.verbs or clause.mentions))
+    exact = [mention for mention in clause.mentions if mention.is_precise]
+    dangles = any(clause.joint == "and" or mention.role in BESIDE for mention in exact)
+    return (
+        ordered
+        or unknown
+        or dangles
+        or (clause.has("wish") and bool(clause.verbs or clause.mentions))
+    )
 
 
 def only_presses(clause: Clause) -> bool:

@@ -154,6 +154,8 @@ def _longest(pieces: list[Token], text: str) -> tuple[int, Token]:
 
 def _tagged(phrase: str, start: int, end: int, text: str) -> Token:
     tags = dict(lexicon().get(phrase, {}))
+    if "pictured" in tags:
+        return Token(phrase, start, end)
     if "quote" in tags:
         return Token(text[start:end], start, end, tags)
     for kind, values in (("number", COUNTS), ("ordinal", ORDINALS)):
