@@ -68,6 +68,8 @@ def replace_music(cut: Cut, op: ops.ReplaceMusic, material: Material) -> Cut:
     target = with_music(cut, edit_of(music, parts, hit_s), material)
     if {act.at_frame for act in cut.acts} <= set(edges_of(target.steps)):
         target = target.model_copy(update={"acts": cut.acts})
+    if edges_of(target.steps) != edges_of(cut.steps):
+        target = target.model_copy(update={"cues": list(_moved_cues(cut, target))})
     return Row(cut, material).settle(target)
 
 
@@ -103,6 +105,7 @@ def _retimed(
     row, ratio = Row(cut, material), target.hit_frame / cut.hit_frame
     _keep_only(row, kept)
     _tie_every_line(row)
+    row.by_stress = material.preset.weights.off_downbeat
     row.reserved = {card.id for card in closing_cards(cut)}
     row.floating = [_floated(words, cut, target) for words in row.floating]
     if own_footage:
