@@ -107,8 +107,9 @@ def _title(clause: Clause, scope: Scope) -> Meaning | None:
             else None
         )
     other_card = not named and kind_of(clause.subject, scope) == "card" and clause.names("card")
-    beside = clause.find("before", "after", "over", where=lambda m: m.noun == "title")
-    beside = beside or (clause.subject and clause.subject.role == "over")
+    beside = any(
+        m.noun == "title" and m.role in ("before", "after", "over") for m in clause.mentions
+    )
     if other_card or beside or (clause.has("not") and not clause.has("be")):
         return None
     clause.take_all(where=lambda m: m.quote or m.noun in ("title", "film", "trailer"))

@@ -57,7 +57,7 @@ def read_follow_up(clause: Clause, scope: Scope) -> Meaning | None:
 
 
 def _is_named(mention: Mention) -> bool:
-    """Whether it is a thing in particular. "that mountain", in a follow-up, is the last change's."""
+    """Whether it is a thing in particular. "not that mountain" only means the last change's."""
     vague = mention.noun in (*PRONOUNS, "clip", "trailer", "runner_up", "")
     return (
         mention.is_precise

@@ -27,7 +27,8 @@ def read_footage(clause: Clause, scope: Scope) -> Meaning | None:
 
 def _slip(clause: Clause, scope: Scope) -> Meaning | None:
     shift = clause.want("time")
-    in_place = clause.has("same") or clause.find("in", "of", where=lambda m: m.noun == "film")
+    in_film = clause.find("in", "of", where=lambda m: m.noun == "film")
+    in_place = clause.has("same") or in_film is not None
     in_place = in_place or (clause.does("start") and not clause.find(*BESIDE))
     in_place = in_place or any(op.op == "slip" for o in scope.done[-1:] for op in o.operations)
     if not (clause.does("slip") or (in_place and (shift or clause.has("back")))):

@@ -229,7 +229,7 @@ def _unmeasured(clause: Clause, now_s: float, sign: int) -> float:
 def _number_as_length(clause: Clause) -> Amount | None:
     named = clause.subject if is_length(clause.subject, clause) else None
     named = named or clause.take("", "to", "for", where=lambda m: is_length(m, clause))
-    return named and Amount((named.times or named.numbers)[0], "seconds", "to")
+    return Amount((named.times or named.numbers)[0], "seconds", "to") if named else None
 
 
 def _only_mentions_a_time(clause: Clause) -> bool:

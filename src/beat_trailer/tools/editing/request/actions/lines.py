@@ -206,7 +206,7 @@ def _asks_for_a_line(clause: Clause) -> bool:
 
 
 def _names_a_new_line(named: Mention, clause: Clause, scope: Scope) -> bool:
-    """Words that the film has are a line. Others are one only if the clause says they are spoken."""
+    """Words that the film has are a line. Others are one only if someone is to say them."""
     kind, texts = kind_of(named, scope), [line.text for line in scope.cut.lines]
     if (
         (kind == "card" and not (clause.does("hear", "say") or clause.names("dialogue")))

@@ -92,7 +92,7 @@ def _shifted(clause: Clause, scope: Scope, sign: int) -> Meaning:
 
 
 def _by_seconds(cut: Cut, item: AnyItem, by_s: float) -> ops.Place:
-    """A clip or card leaves a hole that closes, so to come later it must also pass its own length."""
+    """A clip or card leaves a hole that closes, so to come later it also passes its own length."""
     lies = cut.place_of(item)
     start = lies.end_frame if isinstance(item, Clip | Card) and by_s > 0 else lies.at_frame
     return ops.Place(where="at", at_s=min(max(cut.rate.seconds(start) + by_s, 0), cut.length_s))

@@ -15,10 +15,14 @@ STOP_S = 1.0
 SLACK_S = 2.0
 """A range this much longer than the trailer lets the edit find an ending, and still start there."""
 PASSAGE = ("part", "section", "bit of", "passage", "bars", "portion", "stretch", "chorus", "place")
-CALM = ("quiet", "quieter", "quietest", "calm", "calmer", "calmest", "soft", "softer", "softest")
-CALM += ("gentle", "gentler", "gentlest", "slower", "mellow", "mellower")
-BIG = ("loud", "louder", "loudest", "big", "bigger", "biggest", "heavy", "heavier", "heaviest")
-BIG += ("chorus", "intense", "energetic", "epic", "dramatic", "climactic", "driving", "hardest")
+CALM = (
+    *("quiet", "quieter", "quietest", "calm", "calmer", "calmest", "soft", "softer", "softest"),
+    *("gentle", "gentler", "gentlest", "slower", "mellow", "mellower"),
+)
+BIG = (
+    *("loud", "louder", "loudest", "big", "bigger", "biggest", "heavy", "heavier", "heaviest"),
+    *("chorus", "intense", "energetic", "epic", "dramatic", "climactic", "driving", "hardest"),
+)
 OTHER = ("different", "another", "other", "somewhere else")
 CHOICES = 4
 
@@ -134,7 +138,7 @@ def _elsewhere(music: Mention, clause: Clause, scope: Scope) -> Meaning | None:
 
 
 def _windows(scope: Scope) -> list[Span]:
-    """A few parts of the track that are each long enough for the trailer, from its start to its end."""
+    """A few parts of the track, from its start to its end, each long enough for the trailer."""
     track_s = scope.material.facts.music.facts.duration_s
     length_s = min(scope.cut.length_s + 2 * SLACK_S, track_s)
     starts = dict.fromkeys(np.linspace(0, track_s - length_s, CHOICES).round(1).tolist())
@@ -208,8 +212,8 @@ def _silent_range(clause: Clause, scope: Scope) -> Span:
         where=lambda m: kind_of(m, scope) in kinds and not m.is_bare_time,
     ):
         return range_of(over, scope)
-    if span := take_range(clause, scope, items=True):
-        return span
+    if during := take_range(clause, scope, items=True):
+        return during
     for meant in (subject, scope.topic, scope.focus):
         if meant and not meant.is_description and kind_of(meant, scope) in (*ITEM_KINDS, "part"):
             return range_of(meant, scope)

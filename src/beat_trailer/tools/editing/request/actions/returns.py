@@ -31,9 +31,8 @@ def _words(subject: Mention, scope: Scope) -> list[ops.Operation]:
     memory, cut, kind = scope.memory, scope.cut, kind_of(subject, scope)
     said = subject.quote or subject.words
     if subject.noun == "title":
-        return [ops.SetTitle(text=card.text) for card in memory.gone_cards if card.role == "title"][
-            :1
-        ]
+        titles = [card for card in memory.gone_cards if card.role == "title"]
+        return [ops.SetTitle(text=card.text) for card in titles[:1]]
     quoted = kind == "quote" or any(wording.is_within(said, x.text) for x in memory.gone_lines)
     if (kind == "line" or quoted) and (lines := _by_words(said, memory.gone_lines, cut.lines)):
         return [put_back(line, scope) for line in lines[: None if subject.plural else 1]]
@@ -53,7 +52,7 @@ def _by_words(said: str, gone: Sequence[Worded], present: Sequence[Worded]) -> l
 
 
 def _footage(subject: Mention, scope: Scope) -> list[ops.Operation]:
-    """A rule that keeps it out is lifted too. A number is that of the cut before the last change."""
+    """A rule that keeps it out is lifted too. Numbers are those before the last change."""
     cut, previous, gone = scope.cut, scope.known.previous, scope.memory.gone_clips
     if kind_of(subject, scope) != "clip" or not (subject.words or subject.numbers):
         return []

@@ -21,7 +21,7 @@ MOST_WORDS = 8
 
 
 def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
-    """One clip that is described is no subject. Words that no picture bears out never become one."""
+    """A single clip is no subject, and nor are leftover words that no picture bears out."""
     subject = clause.subject
     if not (subject and _can_be_a_subject(subject, clause, scope)):
         return None
@@ -151,5 +151,5 @@ def _not_found(phrase: str, stance: AnyStance) -> str:
 
 
 def _is_plainly_banned(clause: Clause) -> bool:
-    """Whether it must stay out even though it is not seen now, since later choices could bring it."""
+    """Whether it must stay out even if it is not seen now, as a later choice could bring it."""
     return (clause.words[0] == "no" and len(clause.words) < 4) or clause.does("hide")

@@ -91,8 +91,9 @@ def about_clips(clause: Clause, scope: Scope) -> Meaning | None:
         )
         return Meaning(replies=[f"That is {_contents(cut, span)}.", *listing])
     mean_s = cut.rate.seconds(sum(clip.frames for clip in cut.clips) / max(len(cut.clips), 1))
-    summary = f"The trailer lasts {cut.length_s:.4g} s, with {len(cut.clips)} clips of {mean_s:.1f} s on average."
-    if (clause.names("clip") and ask != "count") or (
+    clips_of = f"{len(cut.clips)} clips of {mean_s:.1f} s on average"
+    summary = f"The trailer lasts {cut.length_s:.4g} s, with {clips_of}."
+    if (clause.names("clip") and ask != "count" and not clause.says("average")) or (
         clause.does("list") and not clause.mentions[1:]
     ):
         return Meaning(replies=[summary, *cut_list(cut).splitlines()])

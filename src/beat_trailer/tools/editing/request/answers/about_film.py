@@ -14,8 +14,10 @@ from beat_trailer.tools.editing.request.lookup.timeline import span_of
 from beat_trailer.tools.editing.request.syntax.frames import CARDS, Clause
 
 MOST_LINES, MOST_SHOTS, MOST_IN_DOUBT = 40, 8, 8
-OF_FILM = ("film", "movie", "source", "unused", "available", "other", "else", "left", "more", "yet")
-OF_FILM += ("choose", "could", "can", "havent", "not", "arent", "allowed", "options")
+OF_FILM = (
+    *("film", "movie", "source", "unused", "available", "other", "else", "left", "more", "yet"),
+    *("choose", "could", "can", "havent", "not", "arent", "allowed", "options"),
+)
 SEARCHES = ("about", "ever", "mention", "mentions", "mentioning", "where", "anyone", "anybody")
 NO_DESCRIPTIONS = ("longest", "shortest", "total", "used", "average", "many")
 AROUND_S = 3.0

@@ -51,7 +51,7 @@ def _is_question(clause: Clause, scope: Scope) -> bool:
         clause.says("list") and not clause.does("remove")
     ):
         return True
-    orders = clause.verbs or clause.wants or clause.amounts or clause.tags
+    orders = bool(clause.verbs or clause.wants or clause.amounts or clause.tags)
     orders = orders or clause.has("wish", "more", "less", "no", "different", "another")
     return (
         clause.has("?") and clause.is_last and bool(clause.mentions) and not (orders or scope.topic)

@@ -66,7 +66,7 @@ def is_film_time(mention: Mention, scope: Scope) -> bool:
 
 
 def find(mention: Mention, scope: Scope, within: Span | None = None) -> Found:
-    """Raises `Declined` if words or a description fit nothing, and `InputError` if a number does."""
+    """Raises `Declined` if words or a description fit nothing, and `InputError` for a number."""
     mention = referent(mention, scope)
     cut, kind = scope.cut, kind_of(mention, scope)
     if mention.ids:

@@ -76,9 +76,7 @@ def note_word(clause: Clause, token: Token) -> None:
         if after_subject and verb.endswith("s") and verb != "has" and not clause.has("headed"):
             clause.flags.add("third person")
         note_head(clause, states=after_subject and past)
-    elif token.is_a("be", "pause", "fault") or token.has("flag", "praise", "dislike"):
-        note_head(clause, states=True)
-    elif token.text in ("its", "im", "shes", "hes", "theyre"):
+    elif _states(token):
         note_head(clause, states=True)
     elif "want" in token or token.has("flag", "no", "more", "less"):
         note_head(clause, states=False)
@@ -89,6 +87,11 @@ def note_word(clause: Clause, token: Token) -> None:
     clause.flags |= {kind for kind in kinds if kind in token}
     if able:
         clause.flags.add("able")
+
+
+def _states(token: Token) -> bool:
+    judges = token.is_a("be", "pause", "fault") or token.has("flag", "praise", "dislike")
+    return judges or token.text in ("its", "im", "shes", "hes", "theyre")
 
 
 def note_head(clause: Clause, states: bool) -> None:
@@ -180,6 +183,7 @@ def asks(clause: Clause) -> bool:
 def only_presses(clause: Clause) -> bool:
     """As "can you do that?", "put it there" and "leave the rest" do, beside another clause."""
     vague = all(mention.noun in (*PRONOUNS, "rest") for mention in clause.mentions)
+    vague = vague and not clause.has("unknown order")
     qualified = clause.amounts or clause.wants or clause.tags or clause.has(*ORDER_FLAGS)
     qualified = qualified or (clause.does("trim") and not clause.find("to"))
     return (
