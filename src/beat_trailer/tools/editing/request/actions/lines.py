@@ -14,6 +14,7 @@ from beat_trailer.tools.editing.request.lookup.timeline import span_of
 from beat_trailer.tools.editing.request.syntax.frames import BESIDE, CARDS, Clause, Mention
 
 PLACING = ("add", "put", "hear", "use", "last", "open", "close", "start", "move", "restore", "say")
+SPEAKS = ("speaker", "speak", "speaks", "speaking", "talks", "talking", "says")
 MOST_OFFERED = 4
 
 
@@ -107,7 +108,7 @@ def _speaker(clause: Clause, scope: Scope) -> Meaning | None:
     named = next(
         (m for m in (clause.subject, *clause.mentions) if m and kind_of(m, scope) == "line"), None
     )
-    seen = clause.does("show") and (clause.does("say") or clause.says("speaker"))
+    seen = clause.does("show") and (clause.does("say") or clause.says(*SPEAKS))
     if new_words or not clause.subject or not (seen or (named and clause.has("on_screen"))):
         return None
     if named:

@@ -25,6 +25,7 @@ def _join_fragments(clause: Clause, tokens: list[Token], text: str) -> None:
         assert whole
         between = tokens[whole.tokens.stop : part.tokens.start]
         own_role = part.role in (*BESIDE, "instead", "except", "not", "until") or part.listed
+        own_role = own_role or "actor" in tokens[part.tokens.start + bool(part.role)]
         needed = part.role in clause.breaks or (
             not part.role and (part.definite or part.indefinite)
         )

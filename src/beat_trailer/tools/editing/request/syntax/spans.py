@@ -35,7 +35,7 @@ def read_time(cursor: Cursor, mention: Mention) -> bool:
     of_film = cursor.peek().has("noun", "film")
     trial = cursor.ahead(of_film or cursor.peek().text in ("like", "about", "roughly"))
     first = trial.peek()
-    by_unit = "unit" in first and "number" in trial.peek(1) and not first.has("noun", "clip")
+    by_unit = "unit" in first and trial.peek(1).text.isdigit() and not first.has("noun", "clip")
     is_clock = "time" in first or by_unit
     decimal = "number" in first and first.value % 1
     may_be_span = is_clock or decimal or of_film or mention.role in ("from", "between", "of")

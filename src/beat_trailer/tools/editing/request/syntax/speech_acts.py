@@ -29,7 +29,7 @@ def read_opening(clause: Clause, cursor: Cursor) -> None:
         clause.flags.add("story")
     elif first.has("plain", "verb") and not first.is_a("do", "be", "chat"):
         if not (first.text.endswith(("s", "ing", "ed")) or first.text in NO_IMPERATIVES):
-            clause.flags.add("opens with verb")
+            clause.flags |= {"opens with verb", "headed"}
     elif first is not END and first.is_unknown and first.text != "number":
         clause.flags.add("unknown opening")
         ends_in_out = second.has("flag", "out") and cursor.peek(2) is END
