@@ -109,7 +109,12 @@ def _speaker(clause: Clause, scope: Scope) -> Meaning | None:
         (m for m in (clause.subject, *clause.mentions) if m and kind_of(m, scope) == "line"), None
     )
     seen = clause.does("show") and (clause.does("say") or clause.says(*SPEAKS))
-    if new_words or not clause.subject or not (seen or (named and clause.has("on_screen"))):
+    if (
+        new_words
+        or clause.find("instead")
+        or not clause.subject
+        or not (seen or (named and clause.has("on_screen")))
+    ):
         return None
     if named:
         clause.subject, named.used = named, True
