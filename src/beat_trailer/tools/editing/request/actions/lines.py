@@ -14,6 +14,7 @@ from beat_trailer.tools.editing.request.lookup.timeline import span_of
 from beat_trailer.tools.editing.request.syntax.frames import BESIDE, CARDS, Clause, Mention
 
 PLACING = ("add", "put", "hear", "use", "last", "open", "close", "start", "move", "restore", "say")
+SPEAKS = ("speaker", "speak", "speaks", "speaking", "talks", "talking", "says")
 MOST_OFFERED = 4
 
 
@@ -107,8 +108,13 @@ def _speaker(clause: Clause, scope: Scope) -> Meaning | None:
     named = next(
         (m for m in (clause.subject, *clause.mentions) if m and kind_of(m, scope) == "line"), None
     )
-    seen = clause.does("show") and (clause.does("say") or clause.says("speaker"))
-    if new_words or not clause.subject or not (seen or (named and clause.has("on_screen"))):
+    seen = clause.does("show") and (clause.does("say") or clause.says(*SPEAKS))
+    if (
+        new_words
+        or clause.find("instead")
+        or not clause.subject
+        or not (seen or (named and clause.has("on_screen")))
+    ):
         return None
     if named:
         clause.subject, named.used = named, True
@@ -206,7 +212,7 @@ def _asks_for_a_line(clause: Clause) -> bool:
 
 
 def _names_a_new_line(named: Mention, clause: Clause, scope: Scope) -> bool:
-    """Words that the film has are a line. Others are one only if the clause says they are spoken."""
+    """Words that the film has are a line. Others are one only if someone is to say them."""
     kind, texts = kind_of(named, scope), [line.text for line in scope.cut.lines]
     if (
         (kind == "card" and not (clause.does("hear", "say") or clause.names("dialogue")))
