@@ -98,3 +98,15 @@ def test_a_removed_line_comes_back_by_its_words(planned):
 def test_it_does_not_fall_on_an_older_topic_after_a_request_that_was_not_understood(planned):
     context = after(after(planned, "lock clip 9"), "frobnicate the third thing")
     assert not read_request("remove it", context).operations
+
+
+def test_a_sound_that_beat_added_can_be_named_by_its_kind(planned):
+    hit = [cue for cue in planned.cut.cues if cue.kind == "hit"][-1]
+    (quieter,) = read_request("the boom is too loud", planned).operations
+    (removal,) = read_request("remove the last boom", planned).operations
+    assert (quieter.id, quieter.by_db, removal.op, removal.id) == (hit.id, -4, "remove", hit.id)
+
+
+def test_the_outline_can_be_read(planned):
+    replies = read_request("show me the outline", planned).replies
+    assert len(replies) == len(planned.cut.outline.parts)

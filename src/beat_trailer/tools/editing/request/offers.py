@@ -1,6 +1,6 @@
 """The nearest things that BEAT can do, for a clause that it did not understand."""
 
-from beat_trailer.tools.editing.request.syntax.frames import CARDS, SOUNDS, Clause
+from beat_trailer.tools.editing.request.syntax.frames import CARDS, CUES, SOUNDS, Clause
 
 EXAMPLES = {
     "clip": ["trim clip 3", "move clip 3 after clip 9", "replace clip 3 with a shot of ..."],
@@ -14,7 +14,7 @@ EXAMPLES = {
 
 def offer(clause: Clause) -> str:
     """A sentence that says what was not understood, and what could be asked instead."""
-    if clause.names(*SOUNDS, "noise"):
+    if clause.names(*SOUNDS, *CUES):
         topic = "sound"
     elif clause.names(*CARDS, "lettering"):
         topic = "card"

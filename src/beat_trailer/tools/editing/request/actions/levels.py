@@ -5,12 +5,12 @@ import re
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.cut import MOST_GAIN_DB
-from beat_trailer.tools.editing.request.actions.items import targets
+from beat_trailer.tools.editing.request.actions.items import meaning_of, targets
 from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.places import take_range
 from beat_trailer.tools.editing.request.lookup.shots import is_person
 from beat_trailer.tools.editing.request.lookup.targets import find, kind_of, range_of
-from beat_trailer.tools.editing.request.syntax.frames import Clause, Mention
+from beat_trailer.tools.editing.request.syntax.frames import CUES, Clause, Mention
 
 STEP_DB = 4.0
 STEMS = ("music", "dialogue", "effects")
@@ -26,11 +26,16 @@ def read_level(clause: Clause, scope: Scope) -> Meaning | None:
     stem, (sign, implied) = "music" if ducks else _stem(clause, scope), _sign(clause, ducks)
     if not (stem and sign) or clause.has("not"):
         return None
-    of_level = clause.want("level") or clause.does("raise", "lower") or clause.counts("db")
-    if stem == "line" and not of_level:
+    of_level = clause.want("level", "size") or clause.does("raise", "lower") or clause.counts("db")
+    if stem in ("line", "cue") and not of_level:
         return None
     by_db = sign * min(_decibels(clause) or STEP_DB * clause.degree, MOST_GAIN_DB)
     clause.take_nouns("sound")
+    if stem == "cue":
+        cues = targets(clause, scope)
+        return meaning_of(
+            cues, lambda xs: [ops.SetLevel(of="effects", by_db=by_db, id=x.id) for x in xs], implied
+        )
     if stem == "music":
         return Meaning(_music(clause, scope, by_db, ducks), implied=implied)
     clause.take_nouns("music")
@@ -50,10 +55,10 @@ def _goes_on_about_ducking(clause: Clause, scope: Scope) -> bool:
 
 
 def _stem(clause: Clause, scope: Scope) -> str:
-    """One of `STEMS`, "line", or nothing if the clause is about no sound."""
+    """One of `STEMS`, "line", "cue", or nothing if the clause is about no sound."""
     subject, kind = clause.subject, kind_of(clause.subject, scope)
-    if kind in (*STEMS, "line"):
-        return kind
+    if kind in (*STEMS, "line", "hit", "swell"):
+        return "cue" if kind in CUES else kind
     unnamed = kind in ("", "trailer", "part", "it")
     if unnamed or kind in ("sound", "stop"):
         roles = ("", "of", "in", "for", *["over"] * (kind == "sound"))
@@ -72,7 +77,9 @@ def _stem(clause: Clause, scope: Scope) -> str:
 
 def _sign(clause: Clause, ducks: bool) -> tuple[int, bool]:
     """1 for louder, -1 for quieter or 0, and whether that is only implied."""
-    want = clause.want("level") or (clause.want("size") if clause.is_about("music") else None)
+    want = clause.want("level") or (
+        clause.want("size") if clause.is_about("music", *CUES) else None
+    )
     if ducks:
         eased = clause.has("less", "excess") or clause.says("too") or clause.does("limit", "lower")
         eased = eased or clause.tags.get("mood") == "gentle" or clause.says("softer", "lighter")

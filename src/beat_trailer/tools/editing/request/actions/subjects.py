@@ -4,13 +4,20 @@ from typing import Literal
 
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
+from beat_trailer.messages.outline import PartName
 from beat_trailer.messages.rules import Stance
 from beat_trailer.tools.editing.guard import story_samples
 from beat_trailer.tools.editing.operations.rules import same_subject
+from beat_trailer.tools.editing.references import scenes_meant
 from beat_trailer.tools.editing.request.actions.items import wants_removal
 from beat_trailer.tools.editing.request.actions.whole import during_of
 from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope
-from beat_trailer.tools.editing.request.lookup.shots import bare, clips_like, is_person, shots_like
+from beat_trailer.tools.editing.request.lookup.shots import (
+    clips_like,
+    is_person,
+    phrase_for,
+    shots_like,
+)
 from beat_trailer.tools.editing.request.lookup.targets import kind_of, range_of
 from beat_trailer.tools.editing.request.syntax.frames import BESIDE, Clause, Mention
 from beat_trailer.tools.editing.sightings import clips_showing
@@ -18,6 +25,14 @@ from beat_trailer.tools.editing.sightings import clips_showing
 AnyStance = Stance | Literal["any"]
 
 MOST_WORDS = 8
+PARTS: dict[str, PartName] = {
+    "opening": "hook",
+    "start": "hook",
+    "set-up": "who",
+    "middle": "obstacle",
+}
+PARTS |= {"escalation": "escalation", "climax": "climax", "end": "climax"}
+"""The part of the outline that each name of an act stands for."""
 
 
 def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
@@ -25,8 +40,8 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
     subject = clause.subject
     if not (subject and _can_be_a_subject(subject, clause, scope)):
         return None
-    if held_back := _held_back(subject, clause, scope):
-        return held_back
+    if meaning := _held_back(subject, clause, scope) or _scene_for_a_part(subject, clause, scope):
+        return meaning
     stance, implied = _stance(clause, subject)
     if stance is None or (stance == "none" and _is_one_clip(subject, clause, scope)):
         return None
@@ -43,7 +58,7 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
     if during is None and scope.topic and scope.topic.is_part:
         during = range_of(scope.topic, scope)
     meaning = Meaning(implied=implied)
-    for phrase in (bare(mention.words) for mention in named):
+    for phrase in (phrase_for(scope, mention.words, clause.says("scene")) for mention in named):
         if _is_there(phrase, stance, scope) or (stance == "none" and _is_plainly_banned(clause)):
             op = ops.SetSubject(phrase=phrase, stance=stance, during=during, strength=clause.degree)
             meaning.operations.append(op)
@@ -59,12 +74,24 @@ def _held_back(subject: Mention, clause: Clause, scope: Scope) -> Meaning | None
     near = subject.near if subject.near and subject.near.role in places else None
     if not saves or subject.noun == "clip" or not (until := clause.take(*places) or near):
         return None
-    span, phrase = range_of(until, scope), bare(subject.words)
+    span, phrase = range_of(until, scope), phrase_for(scope, subject.words)
     end_s = span.end_s if until.role == "after" else span.start_s
     if not (end_s and _is_there(phrase, "none", scope)):
         raise Declined(_not_found(phrase, "none"))
     during = Span(start_s=0, end_s=end_s)
     return Meaning([ops.SetSubject(phrase=phrase, stance="none", during=during)])
+
+
+def _scene_for_a_part(subject: Mention, clause: Clause, scope: Scope) -> Meaning | None:
+    """As in "use the market scene for the climax", which changes the outline."""
+    if not (clause.says("scene") and clause.does("use") and scope.cut.outline) or clause.has("not"):
+        return None
+    words = subject.words if subject.words.lower().startswith("scene") else f"{subject.words} scene"
+    scenes = scenes_meant(scope.material, scope.cut.rules, words)
+    if not (scenes and (act := clause.take("for", "as", where=lambda m: m.noun in PARTS))):
+        return None
+    span = scenes[0].spans[0]
+    return Meaning([ops.SetPart(part=PARTS[act.noun], film_s=[span.start_s + span.length_s / 2])])
 
 
 def _can_be_a_subject(subject: Mention, clause: Clause, scope: Scope) -> bool:

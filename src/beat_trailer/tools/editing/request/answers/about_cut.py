@@ -5,12 +5,13 @@ from beat_trailer.messages.cut import Clip, Cut
 from beat_trailer.tools.editing.changes import describe_changes, listed
 from beat_trailer.tools.editing.guard import story_end
 from beat_trailer.tools.editing.listing import cut_list
+from beat_trailer.tools.editing.parts import describe_outline
 from beat_trailer.tools.editing.request.answers.about_items import rows
 from beat_trailer.tools.editing.request.context import Meaning, Scope
 from beat_trailer.tools.editing.request.lookup.places import take_range
 from beat_trailer.tools.editing.request.lookup.targets import is_film_time, range_of
 from beat_trailer.tools.editing.request.lookup.timeline import acts_of, lying_in, seconds_of
-from beat_trailer.tools.editing.request.syntax.frames import LENGTHS, SOUNDS, Clause
+from beat_trailer.tools.editing.request.syntax.frames import CUES, LENGTHS, SOUNDS, Clause
 
 
 def about_state(clause: Clause, scope: Scope) -> Meaning | None:
@@ -22,6 +23,8 @@ def about_state(clause: Clause, scope: Scope) -> Meaning | None:
         )
     if clause.says("changed", "change", "changes") and previous:
         return Meaning(replies=describe_changes(previous, cut))
+    if clause.says("outline", "the story", "what story") and not clause.names("clip", "line"):
+        return Meaning(replies=describe_outline(cut))
     if clause.names("lettering"):
         return Meaning(replies=[f"The cards are in the {cut.card_style} style."])
     cards = [
@@ -55,7 +58,7 @@ def _kept_out(scope: Scope) -> list[str]:
 
 
 def about_sound(clause: Clause, scope: Scope) -> Meaning | None:
-    if not (clause.names(*SOUNDS, "stop") or clause.says("bpm", "tempo", "ducking", "ducked")):
+    if not (clause.names(*SOUNDS, *CUES) or clause.says("bpm", "tempo", "ducking", "ducked")):
         return None
     cut, bpm = scope.cut, scope.material.facts.music.facts.bpm
     samples = ((part.source_sample, part.source_sample + part.samples) for part in cut.music_parts)

@@ -46,6 +46,8 @@ def _is_question(clause: Clause, scope: Scope) -> bool:
         # "Is there a nice one that you could put there?" is an order.
         offers = clause.does("put", "use", "add", "replace") and clause.has("wish") and scope.topic
         return not (ask == "whether" and offers)
+    if clause.says("outline") and clause.does_only("list", "show", "say"):
+        return True
     shows_one = clause.mentions and clause.mentions[0].is_description and not clause.names("clip")
     if (clause.does("list") and not shows_one) or (
         clause.says("list") and not clause.does("remove")

@@ -9,6 +9,7 @@ from beat_trailer.messages.cut import Clip
 from beat_trailer.tools.analysis.pictures.subjects import Match
 from beat_trailer.tools.analysis.pictures.wording import RIVALS
 from beat_trailer.tools.editing.guard import story_samples, usable_frames
+from beat_trailer.tools.editing.references import character_meant, scenes_meant
 from beat_trailer.tools.editing.request.context import Declined, Scope
 from beat_trailer.tools.editing.sightings import stretches
 
@@ -29,6 +30,14 @@ PERSON = re.compile(
 def bare(description: str) -> str:
     """Without the words around it that only say that it is a shot."""
     return FRAMING.sub("", description.strip()).lower() or description.lower()
+
+
+def phrase_for(scope: Scope, description: str, is_scene: bool = False) -> str:
+    """What to ask the services for: a character or a scene by its number, or else the words."""
+    words, rules = bare(description), scope.cut.rules
+    scenes = scenes_meant(scope.material, rules, f"{words} scene" if is_scene else words)
+    meant = next(iter(scenes), None) or character_meant(scope.material, rules, words)
+    return meant.phrase if meant else words
 
 
 def is_person(description: str) -> bool:
@@ -54,14 +63,22 @@ def is_a_toss_up(scope: Scope, description: str, among: Sequence[Clip]) -> bool:
 def _matches(scope: Scope, description: str, among: Sequence[Clip]) -> list[Match]:
     material = scope.material
     samples = story_samples(material, scope.cut.rules)
-    return material.services.match(samples, stretches(among), bare(description)) if among else []
+    return (
+        material.services.match(samples, stretches(among), phrase_for(scope, description))
+        if among
+        else []
+    )
 
 
 def shots_like(scope: Scope, description: str) -> tuple[list[float], list[float]]:
     """A moment of each shot of the story that clearly shows it, and of each that might."""
     material, cut = scope.material, scope.cut
     samples = story_samples(material, cut.rules)
-    found = material.services.find_shots(samples, bare(description)) if len(samples.still) else []
+    found = (
+        material.services.find_shots(samples, phrase_for(scope, description))
+        if len(samples.still)
+        else []
+    )
     sure, perhaps = (
         [cut.rate.seconds(int(samples.frame[m.index])) for m in found if m.sure == wanted]
         for wanted in (True, False)

@@ -18,10 +18,10 @@ from beat_trailer.tools.editing.request.lookup.timeline import (
     part_range,
     span_of,
 )
-from beat_trailer.tools.editing.request.syntax.frames import CARDS, PRONOUNS, Mention
+from beat_trailer.tools.editing.request.syntax.frames import CARDS, CUES, PRONOUNS, Mention
 
 KINDS = {Clip: "clip", Card: "card", Line: "line", Cue: "stop", FilmSound: "effects"}
-ITEM_KINDS = ("clip", "card", "line", "stop")
+ITEM_KINDS = ("clip", "card", "line", *CUES)
 
 LOOSE_EDGE = 1 / 3
 """The share of the trailer in which a clip is still "near the start", or the end."""
@@ -39,7 +39,8 @@ def kind_of(mention: Mention | None, scope: Scope) -> str:
     if mention is None:
         return ""
     if mention.ids:
-        return KINDS[type(_by_ids(mention, scope.cut)[0])]
+        item = _by_ids(mention, scope.cut)[0]
+        return item.kind if isinstance(item, Cue) and item.is_sound else KINDS[type(item)]
     if mention.noun in CARDS:
         return "card"
     if mention.noun in ("line", "stop") or (mention.noun == "dialogue" and mention.is_precise):
@@ -84,7 +85,7 @@ def find(mention: Mention, scope: Scope, within: Span | None = None) -> Found:
         "clip": cut.clips,
         "card": cut.cards if worded and not mention.plural else cut.taglines,
         "line": cut.lines,
-        "stop": [cue for cue in cut.cues if cue.kind == "stop"],
+        **{noun: [cue for cue in cut.cues if cue.kind == noun] for noun in CUES},
     }
     if kind not in kin:
         raise Unread
@@ -205,7 +206,7 @@ def _among(mention: Mention, items: Sequence[AnyItem], scope: Scope) -> Found:
         return _clips(mention, [item for item in items if isinstance(item, Clip)], scope)
     if not items:
         raise Declined(f"The cut has no {kind} there.")
-    if kind == "stop":
+    if kind in CUES and not (mention.numbers or mention.times):
         return Found(items) if mention.plural else Found(items[-1:], items[:-1])
     texts = [getattr(item, "text", "") for item in items]
     chosen = items

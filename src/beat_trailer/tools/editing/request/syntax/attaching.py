@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from beat_trailer.tools.editing.request.syntax.frames import BESIDE, ITEMS, Clause, Mention
+from beat_trailer.tools.editing.request.syntax.frames import BESIDE, CUES, ITEMS, Clause, Mention
 from beat_trailer.tools.editing.request.syntax.tokens import Token, any_of
 
 PLACING = ("move", "put", "add", "open", "close", "start", "use", "show", "hear", "say", "delay")
@@ -90,7 +90,7 @@ def _describes(mention: Mention) -> bool:
 
 
 def _can_be_narrowed(mention: Mention) -> bool:
-    thing = mention.noun in ITEMS or mention.is_description or mention.is_ordinal
+    thing = mention.noun in (*ITEMS, *CUES) or mention.is_description or mention.is_ordinal
     exact = mention.is_precise and not mention.is_ordinal
     return thing and not (exact or mention.indefinite) and (mention.definite or mention.is_ordinal)
 

@@ -9,7 +9,7 @@ from beat_trailer.tools.editing.request.syntax.tokens import END, Token
 STRONG_ROLES = ("before", "after", "between", "instead", "except", "until", "without")
 NEVER_DESCRIBE = ("wish", "want", "fault", "factor", "back", "follow", "quote", "time", "mark")
 ORDINARY_FLAGS = ("very", "praise", "together", "different", "dull")
-ORDINARY_NOUNS = ("act", "start", "end", "middle", "black", "noise", "mood", "pace", "stop")
+ORDINARY_NOUNS = ("act", "start", "end", "middle", "black", "hit", "swell", "mood", "pace", "stop")
 """In the midst of a description, these are words like any other."""
 QUALITIES = ("has", "mood", "style")
 
@@ -52,7 +52,7 @@ def is_anchored(cursor: Cursor, ahead: int) -> bool:
         if following.is_unknown or (following.text == "of" and not of_the_cut):
             return False
     owns = "article" in token and following.is_unknown
-    return "noun" in token and not (token.has("noun", "noise", "black") or owns)
+    return "noun" in token and not (token.has("noun", "black") or owns)
 
 
 def _is_determiner(token: Token, following: Token) -> bool:

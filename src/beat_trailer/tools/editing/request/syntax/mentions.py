@@ -9,7 +9,7 @@ from beat_trailer.tools.editing.request.syntax.descriptions import (
     is_adjective,
     is_anchored,
 )
-from beat_trailer.tools.editing.request.syntax.frames import ITEMS, PARTS, PRONOUNS, Mention
+from beat_trailer.tools.editing.request.syntax.frames import CUES, ITEMS, PARTS, PRONOUNS, Mention
 from beat_trailer.tools.editing.request.syntax.spans import read_counted_part, read_time
 from beat_trailer.tools.editing.request.syntax.tokens import END, Token, any_with
 
@@ -148,7 +148,7 @@ class MentionReader:
         if not (numbers := _ordinals(trial)):
             return False
         named = self._at(trial)._named(rest, bare=False)
-        if named and rest.noun in (*ITEMS, "runner_up", "title", "dialogue", ""):
+        if named and rest.noun in (*ITEMS, *CUES, "runner_up", "title", "dialogue", ""):
             mention.noun = "" if trial.peek(-1).text in ("one", "ones") else rest.noun
             mention.words = rest.words
         elif bare or rest.noun:
@@ -170,8 +170,10 @@ class MentionReader:
         if token.text == "word" and "quote" in following:
             cursor.pop()
             return self._quoted(mention)
+        while "has" in cursor.peek() and cursor.peek(1).tags.get("noun", "").rstrip("+") in CUES:
+            cursor.pop()
         if "noun" not in cursor.peek() or is_adjective(cursor):
-            pictured = token.text == "her" and "role" in following
+            pictured = token.text == "her" and following.is_a("role", "mark", "chat", "joint")
             breaks = self.breaks - {mention.role}
             mention.words = Description(cursor, breaks, pictured or not bare).read(self.text)
         head = cursor.peek()
@@ -230,7 +232,7 @@ class MentionReader:
             self._its_words(mention)
         if mention.noun in (*ITEMS, "act", "") and not mention.is_precise:
             self._its_picture(mention)
-        if mention.noun in (*ITEMS, "film") or mention.words or mention.is_one:
+        if mention.noun in (*ITEMS, *CUES, "film") or mention.words or mention.is_one:
             self._its_time(mention)
         if mention.times or mention.is_part:
             self._its_whole(mention)
