@@ -10,6 +10,7 @@ from beat_trailer.messages.critique import Finding
 from beat_trailer.messages.cut import Card, Cue, FilmSound, Levels
 from beat_trailer.messages.models import ModelCall
 from beat_trailer.messages.run import TraceEvent
+from beat_trailer.tools.editing.parts import describe_outline
 from beat_trailer.web.trace_page import trace_page
 
 
@@ -35,6 +36,7 @@ def test_the_command_writes_one_whole_page_without_loading_torch(made, tmp_path)
         *("Analyzer", "Parser", "Aligner", "Assembler", "Critic"),
         *scores[clips[0].id].terms,
         "set_length",
+        *describe_outline(made.cut),
         *(shot.reason for shot in excluded),
         *(rule.figure for rule in made.version.best.critique.measurements),
     ]

@@ -7,6 +7,7 @@ from textwrap import indent
 from beat_trailer.messages.base import clock
 from beat_trailer.messages.node_runs import node_runs
 from beat_trailer.messages.run import Trace, TraceEvent, Version
+from beat_trailer.tools.editing.parts import describe_outline
 
 WORTH_A_LINE_S = 0.2
 
@@ -18,6 +19,7 @@ def trace_lines(trace: Trace) -> Iterator[str]:
     yield from _agents(trace.events)
     if trace.version:
         yield from _rounds(trace.version)
+        yield from _outline(trace.version)
         yield from _clips(trace.version)
         yield from _excluded(trace.version)
 
@@ -57,6 +59,12 @@ def _rounds(version: Version) -> Iterator[str]:
             source = finding.source
             fix = f"; removes the clip from {clock(source.start_s)} of the film" if source else ""
             yield f"  {clock(finding.at_s)}, bar {finding.bar}: {finding.text}{fix}"
+
+
+def _outline(version: Version) -> Iterator[str]:
+    if version.cut.outline:
+        yield "\nOutline"
+        yield from (f"  {part}" for part in describe_outline(version.cut))
 
 
 def _clips(version: Version) -> Iterator[str]:

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from beat_trailer.messages.base import clock
 from beat_trailer.messages.node_runs import node_runs
+from beat_trailer.tools.editing.parts import describe_outline
 from beat_trailer.web import figures
 
 STATIC = Path(str(files("beat_trailer.web") / "static"))
@@ -38,7 +39,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(figures=figures, node_runs=node_runs)
+    templates.globals.update(figures=figures, node_runs=node_runs, outline=describe_outline)
     templates.filters.update(
         clock=clock,
         begun=_begun,

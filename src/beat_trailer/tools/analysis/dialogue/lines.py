@@ -28,6 +28,8 @@ SHORTEST_HEARD_S = 0.7
 SURE_REPLY = 0.3
 """Unless that text follows another sentence, and has this confidence."""
 ANSWER_WITHIN_S = 4.0
+SHARED_PAUSE_S = 0.3
+"""Neighbouring lines of the film can overlap by this much."""
 
 
 def playable_lines(matches: list[Match], said: list[Cue], voice: Voice) -> list[SpokenLine]:

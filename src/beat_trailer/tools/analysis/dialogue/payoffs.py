@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from beat_trailer.messages.dialogue import SpokenLine
-from beat_trailer.tools.analysis.dialogue.lines import ANSWER_WITHIN_S
+from beat_trailer.tools.analysis.dialogue.lines import ANSWER_WITHIN_S, SHARED_PAUSE_S
 from beat_trailer.tools.analysis.dialogue.sentences import is_question, plain, saying_s
 
 Exchange = tuple[SpokenLine, ...]
@@ -17,8 +17,6 @@ Exchange = tuple[SpokenLine, ...]
 
 PAYOFF_WITHIN_S = 12.0
 """How long the film may put off a payoff with guesses and prompts."""
-SHARED_PAUSE_S = 0.3
-"""Neighbouring lines of the film can overlap by this much."""
 STALL_S = 0.9
 """A line that trails off sooner than this, such as "Well...", says nothing."""
 PROMPT_S = 1.5

@@ -7,8 +7,8 @@ from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.pictures.wording import RIVALS, TEXT, Contrast, showing
 
 TEXT_LEAD = 0.006
-CLEARLY_SEEN, PERHAPS_SEEN = 0.010, -0.004
-"""The `subject_lead` at which a whole frame shows its subject, and at which it may."""
+CLEARLY_SEEN = 0.010
+"""The `subject_lead` at which a whole frame shows its subject."""
 SYNONYM = 0.96
 
 

@@ -8,7 +8,7 @@ from beat_trailer.messages.base import SAMPLE_RATE, clock
 from beat_trailer.messages.cut import Cut, Line
 from beat_trailer.messages.dialogue import SpokenLine
 from beat_trailer.progress import note
-from beat_trailer.tools.analysis.dialogue.lines import ANSWER_WITHIN_S
+from beat_trailer.tools.analysis.dialogue.lines import ANSWER_WITHIN_S, SHARED_PAUSE_S
 from beat_trailer.tools.editing.grid import edges_of, step_at
 from beat_trailer.tools.editing.guard import story_script
 from beat_trailer.tools.editing.items import (
@@ -31,8 +31,6 @@ from beat_trailer.tools.editing.operations.words import NoRoom, free_starts, lin
 
 NEAR_ENOUGH_S, FARTHEST_S = 0.8, 3.0
 """A line takes a free beat this near its place before the picture gives way, and this far after."""
-SHARED_PAUSE_S = 0.3
-"""Neighbouring lines of the film can overlap by this much."""
 
 
 def add_line(cut: Cut, op: ops.AddLine, material: Material) -> Cut:
