@@ -33,6 +33,7 @@ def test_make_revise_chat_and_trace(sample_film, sample_track, tmp_path):
     text = beat("trace", "--version", 1).stdout
     for part in ("Analyzer, ", "-> Critique", "runners-up:", "energy ", "the spoiler zone"):
         assert part in text
+    assert "Outline\n  " in text and "  The last image, " in text
     assert json.loads(beat("trace", "--json").stdout)["version"]["instruction"] == "call it Dawn"
     assert "version 2 of 3" in beat("runs").stdout.splitlines()[0]
 
