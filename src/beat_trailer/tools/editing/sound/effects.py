@@ -22,7 +22,8 @@ SMALLER_SHARE = 0.2
 SHORTEST_S, LONGEST_S = 0.33, 2.5
 SPEECH_CLEARANCE_S = 0.3
 APART_S = 1.0
-LEAST_WORTH = 5.0
+FAINT_WORTH, FAINT_UNTIL = 5.0, 0.75
+"""A burst that is worth less is taken only while the cut has under this share of its effects."""
 AUDITIONS_EACH = 4
 """How many bursts may be listened to for each effect that is wanted."""
 
@@ -50,8 +51,9 @@ def with_effects(cut: Cut, material: Material, clips: Sequence[Clip], count: int
     if count <= 0 or facts.film.sound is None:
         return cut
     wanted, tries = len(cut.effects) + count, AUDITIONS_EACH * count
-    for clip, lies, below_db, _ in sorted(_bursts(cut, material, clips), key=lambda x: -x.worth):
-        if len(cut.effects) == wanted or not tries:
+    best_first = sorted(_bursts(cut, material, clips), key=lambda burst: -burst.worth)
+    for clip, lies, below_db, worth in best_first:
+        if len(cut.effects) >= wanted * (FAINT_UNTIL if worth < FAINT_WORTH else 1) or not tries:
             break
         if any(_widened(lies, rate.frame(APART_S)).overlaps(x.placed(rate)) for x in cut.effects):
             continue
@@ -99,8 +101,7 @@ def _bursts(cut: Cut, material: Material, clips: Sequence[Clip]) -> list[Burst]:
             + 4 * min(rate.seconds(len(frames)), 1)
         )
         lies = Placed(at_frame=clip.at_frame + frames.start, frames=len(frames))
-        if worth >= LEAST_WORTH:
-            found.append(Burst(clip, lies, below_db, worth))
+        found.append(Burst(clip, lies, below_db, worth))
     return found
 
 
