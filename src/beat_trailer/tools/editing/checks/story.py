@@ -163,7 +163,10 @@ def _lead(cut: Cut, story: Story) -> Verdict:
 
 
 def _words(material: Material, cut: Cut, story: Story) -> Verdict:
-    """One of the clips under a line must belong with it, and the clip after a card with that."""
+    """One of the clips under a line must belong with it, and the clip after a card with that.
+
+    A line is not judged where a card has claimed the clip under it.
+    """
     facts, samples = material.facts, story_samples(material, cut.rules)
     sample = [sample_of(facts, samples, clip.source_frame, clip.source_end) for clip in cut.clips]
 
@@ -172,9 +175,11 @@ def _words(material: Material, cut: Cut, story: Story) -> Verdict:
         known = beliefs is not None and beliefs.max() > SURE
         return bool(beliefs[sample[index]] > SURE) if beliefs is not None and known else None
 
-    faults, judged = [], 0
+    faults, judged, after_cards = [], 0, {card.end_frame for card in cut.taglines}
     for line in cut.lines:
         under = [n for n, clip in enumerate(cut.clips) if clip.overlaps(line.placed(cut.rate))]
+        if any(cut.clips[n].at_frame in after_cards for n in under):
+            continue
         if not (under and (parties := parties_to(facts, story, line))):
             continue
         judged += 1
@@ -194,8 +199,8 @@ def _words(material: Material, cut: Cut, story: Story) -> Verdict:
         after = next((n for n, c in enumerate(cut.clips) if c.end_frame > card.end_frame), None)
         if after is not None and (follows := shows(after, card.text)) is not None:
             judged += 1
-            faults += [
-                Fault(card.end_frame, "the card is not followed by what it names", after)
-            ] * (not follows)
+            if not follows:
+                text = "the card is not followed by what it names"
+                faults.append(Fault(card.end_frame, text, after))
     figure = f"{judged - len(faults)} of {judged} lines and cards"
     return Verdict("words and pictures belong together", figure, faults)
