@@ -178,6 +178,8 @@ class WordGaps(Message):
     """Lines and cards that wait for the Aligner to find, write and place them."""
 
     lines: NonNegativeInt = 0
+    counted: bool = False
+    """Whether the user gave that number. The usual amount is otherwise counted in exchanges."""
     cards: NonNegativeInt = 0
     texts: list[str] = []
     """The user's own cards."""
