@@ -17,7 +17,7 @@ from beat_trailer.tools.editing.request.syntax.frames import (
 )
 
 NO_THINGS = (*PRONOUNS, "trailer", "film")
-OBJECT_ROLES = ("off", "from", "in", "for", "over", "of", "at", "to")
+OBJECT_ROLES = ("off", "from", "in", "for", "over", "of", "at", "to", "with")
 ABOUT_ONE_ITEM = ("trim", "hold", "insert", "add_card", "stop_music", "add_line", "replace", "move")
 """After these, "make it shorter" is about the item. After any other it is about the trailer."""
 TRAILER_S = 10
@@ -32,7 +32,7 @@ def subject_of(clause: Clause, scope: Scope) -> Mention | None:
     if not (subject := own_subject(clause)):
         return _inherited(clause, scope, None)
     subject.used = True
-    if clause.says("the other two", "the other three") and subject.numbers:
+    if clause.says("the two", "the other two", "the other three") and subject.numbers:
         raise Unread  # "the other two" is not clip 2.
     subject = _turned_round(subject, clause)
     _note_edge(clause)
@@ -156,7 +156,7 @@ def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
     described = [m for m in clause.mentions if m.definite and (m.is_description or m.near)]
     if subject and subject.noun not in NO_THINGS and (subject in exact or subject is scope.topic):
         return subject
-    exact = [m for m in exact if subject not in described or m.follows != "be"]
+    exact = [m for m in exact if subject not in described or m.role or not clause.has("be")]
     if exact and (subject not in described or any(m.numbers for m in exact)):
         return next((m for m in exact if m.numbers), exact[0])
     if subject and (subject in described or subject.is_description):

@@ -13,6 +13,8 @@ ONCE_EACH = (
     "trim",
     "hold",
     "slip",
+    "insert",
+    "add_line",
     "move",
     "set_pace",
     "set_length",
@@ -35,15 +37,16 @@ def distinct(operations: Sequence[ops.Operation]) -> list[ops.Operation]:
     """Each once. Locks come last, so that they hold what the same request has made."""
     seen: dict[object, ops.Operation] = {}
     for op in operations:
-        matter = (op.op, *(getattr(op, field, None) for field in ("id", "during", "of")))
+        matter = (op.op, *(getattr(op, field, None) for field in ("id", "during", "of", "film_s")))
         seen[matter if op.op in ONCE_EACH else op.model_dump_json()] = op
     replaced = {op.id for op in seen.values() if isinstance(op, ops.Replace)}
     gone = replaced | {op.id for op in seen.values() if isinstance(op, ops.Remove)}
+    edited = {op.id for op in seen.values() if isinstance(op, ops.Trim | ops.Hold | ops.Move)}
     kept = [
         op
         for op in seen.values()
         if not (isinstance(op, ops.Lock) and op.id in gone)
-        and not (isinstance(op, ops.Remove) and op.id in replaced)
+        and not (isinstance(op, ops.Remove) and op.id in replaced | edited)
     ]
     if any(isinstance(op, RECUTS) for op in kept):
         return kept

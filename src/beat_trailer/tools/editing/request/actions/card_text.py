@@ -191,7 +191,9 @@ def _card_reworded(clause: Clause, scope: Scope) -> Mention | None:
         return mention.definite or not mention.is_general or mention.noun == "slate"
 
     subject = clause.subject
-    if clause.says("own") or (clause.does("add") and not clause.is_about("slate")):
+    if clause.says("own", "one more", "another") or (
+        clause.does("add") and not clause.is_about("slate")
+    ):
         return None
     if is_card(subject) and len(_texts(clause)) > (subject in _texts(clause)):
         return None if clause.find(*BESIDE) else subject

@@ -160,7 +160,7 @@ def _the_same_for(clause: Clause, scope: Scope) -> Meaning:
 def _meant_another(clause: Clause, scope: Scope) -> Meaning | None:
     """As in "sorry, 11, not 12": the last change, for the item that was meant."""
     previous, last = scope.known.previous, scope.memory.operations
-    named = [m for m in clause.mentions if len(m.numbers) == 1 and m.role != "not"]
+    named = [m for m in clause.mentions if len(m.numbers) == 1 and m.role not in ("not", "of")]
     corrects = clause.says("meant") or (clause.says("not") and len(clause.mentions) == 2)
     if not (previous and corrects and named) or clause.verbs or len(last) != 1:
         return None

@@ -122,6 +122,7 @@ def _is_new(mention: Mention, scope: Scope) -> bool:
 def _slot_for(new: Mention, clause: Clause, scope: Scope) -> Mention | None:
     """As in "use the bridge for 4", "a bridge there" and, after a complaint, "use the bridge"."""
     offers = clause.does("use", "put", "show", "add") or clause.has("wish", "different", "another")
+    offers = offers or (clause.says("something") and not (clause.verbs or clause.is_remark))
     offers = offers or bool(clause.want("light")) or new.noun == "runner_up"
 
     def is_slot(mention: Mention) -> bool:
@@ -203,7 +204,9 @@ def _insert(clause: Clause, scope: Scope) -> Meaning | None:
         raise Declined("A clip cannot come after the title. It can be the last one before it.")
     if place is None and (span := take_range(clause, scope)):
         place = ops.Place(where="at", at_s=span.start_s + span.length_s / 2)
-    seconds = seconds_of(amount, cut) if amount else None
+    seconds = (
+        seconds_of(amount, cut) if amount else subject.span and subject.span[1] - subject.span[0]
+    )
     first, *others = (ops.Insert(film_s=at_s, to=place, seconds=seconds) for at_s in moments)
     return Meaning([first], [[each] for each in others])
 
@@ -217,7 +220,7 @@ def _inserts(subject: Mention, clause: Clause, scope: Scope) -> bool:
     at = at or clause.find("as", where=lambda m: m.is_ordinal)
     placed = bool(clause.has("first", "last", "next") or clause.find(*BESIDE) or at)
     from_film = clause.find("from", "at", "", where=lambda m: is_film_time(m, scope))
-    if subject.times:
+    if subject.times or (subject.span and subject.of_film):
         of_film = is_film_time(subject, scope) or subject.role == "from"
         return (adds or placed) and (of_film or (clause.does("add") and not subject.noun))
     if subject.noun == "it" or subject.is_ordinal:

@@ -157,6 +157,13 @@ def _amount(clause: Clause, scope: Scope, end: Mention | None) -> Amount | None:
         return amount
     if end and end.span:
         return Amount(abs(sum(end.span)), "seconds", "by")
+    assert clause.subject
+    if (
+        clause.subject.plural
+        and not clause.verbs
+        and (each := clause.take("at", where=lambda m: m.is_bare_time))
+    ):
+        return Amount(each.times[0], "seconds", "to")
     if clause.has("same") and (model := clause.take("as")):
         return Amount(range_of(model, scope).length_s, "seconds", "to")
 

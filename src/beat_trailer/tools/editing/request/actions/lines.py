@@ -132,9 +132,10 @@ def _speaker(clause: Clause, scope: Scope) -> Meaning | None:
     sure, perhaps = (
         clips_like(scope, clause.subject.words, pictures) if clause.subject.words else ([], [])
     )
-    if not (theirs := sure or perhaps):
+    unseen = [x.id for x in cut.lines if not any(cut.in_sync(clip, x) for clip in cut.clips)]
+    if not (theirs := [picture for picture in (*sure, *perhaps) if picture.id in unseen]):
         raise Declined(
-            'BEAT cannot tell which lines that is. Name one, as in "show the speaker of line 2", '
+            'BEAT found no line of theirs that is out of sync. Name one: "show the speaker of line 2", '
             "or replace the clip under it with a shot that you describe."
         )
     clause.take_all(where=lambda m: m.is_description)

@@ -70,7 +70,8 @@ def _meaning(clause: Clause, scope: Scope) -> Meaning | None:
     subject, kind = clause.subject, kind_of(clause.subject, scope)
     if is_length(subject, clause) and not (scope.topic and scope.topic.is_precise):
         return read_whole(clause, scope)
-    if kind in ("clip", "it", "runner_up") and (
+    of_film = subject is not None and subject.of_film and clause.does("add")
+    if (of_film or kind in ("clip", "it", "runner_up")) and (
         meaning := read_footage(clause, scope) or read_subjects(clause, scope)
     ):
         return meaning

@@ -89,7 +89,7 @@ def _listed(head: str, lines: list[SpokenLine], used: list[Span]) -> Meaning:
 def about_moment(clause: Clause, scope: Scope) -> Meaning | None:
     """For one time of the film: what it shows, and which clips come from there."""
     cut = scope.cut
-    timed = clause.find("at", "from", "", where=lambda m: m.times and is_film_time(m, scope))
+    timed = clause.find("at", "from", "in", "", where=lambda m: m.times and is_film_time(m, scope))
     if not timed or clause.has("onwards"):
         return None
     at_s = timed.times[0]

@@ -171,7 +171,9 @@ def _at(mention: Mention, clause: Clause, scope: Scope, kind: str) -> Place | No
     if mention.numbers == [1] and role in ("as", "for", "to"):
         return START
     over = kind != "clip" and (role == "over" or (role in ("in", "at") and mention.definite))
-    exact = mention.is_precise and not (mention.times or mention.quote or role == "for")
+    exact = mention.is_precise and not (
+        mention.times or mention.quote or (role, kind) == ("for", "clip")
+    )
     if not (over or exact) or (mention.noun in PRONOUNS and not (scope.topic or scope.focus)):
         return None
     if mention.noun == "title" and over and kind != "line":

@@ -103,7 +103,8 @@ def _joint(before: Token, token: Token, after: Token) -> str | None:
             return None
         orders = after.is_a("do", "wish", "quote", "number") or after.has("flag", *AMOUNTS)
         return "then" if orders or (before.has("mark", ",") and "article" in after) else "reason"
-    if token.text.startswith("to ") and ("wish" in before or before is END):
+    opens = before.has("mark", ".", "!", "?")
+    if (token.text.startswith("to ") and (opens or "wish" in before)) or (opens and "ask" in token):
         return None
     return token.tags.get("joint")
 
@@ -115,6 +116,8 @@ def _runs_on(so_far: list[Token], token: Token, after: Token) -> bool:
             so_far, "noun", "title", "card", "clip"
         )
         return bool(so_far) and not bounded and after.has("flag", *AMOUNTS)
+    if token.text == "its" and any_with(so_far[-1:], "wish", ""):
+        return len(so_far) > 1
     orders = token.has("do", "remove", "cut", "trim", "swap", "replace", "move", "lock")
     remarked = any_of(so_far, "be") and not any_of(so_far[-1:], "wish", "role")
     return orders and remarked and after.has("noun", "it", "them")
@@ -197,7 +200,7 @@ def _continues_after_comma(last: Run, piece: Run) -> bool:
     if "style" in before[-1] and "style" in tokens[0]:
         return True
     leader = next((token for token in before if "chat" not in token and token.text != "just"), END)
-    fronted = ("role" in leader or leader.text == "where") and not any_of(
+    fronted = (leader.tags.get("role", "as") != "as" or leader.text == "where") and not any_of(
         before, "wish", "want", "fault"
     )
     if (fronted and not any_with(before, "do", *ORDERS)) or (

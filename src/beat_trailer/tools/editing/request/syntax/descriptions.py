@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from beat_trailer.tools.editing.request.syntax.cursor import Cursor
-from beat_trailer.tools.editing.request.syntax.frames import PRONOUNS
+from beat_trailer.tools.editing.request.syntax.frames import ACTS, PRONOUNS
 from beat_trailer.tools.editing.request.syntax.tokens import END, Token
 
 STRONG_ROLES = ("before", "after", "between", "instead", "except", "until", "without")
@@ -48,7 +48,7 @@ def is_anchored(cursor: Cursor, ahead: int) -> bool:
         counts_things = token.text == "one" or following.is_unknown or following.text == "of"
         return not (token.text.isalpha() and counts_things)
     if token.has("noun", *ORDINARY_NOUNS, "escalation"):
-        of_the_cut = trial.peek(2).has("noun", "clip") or trial.peek(3).has("noun", "trailer")
+        of_the_cut = any(trial.peek(n).has("noun", "clip", "trailer", *ACTS) for n in (2, 3))
         if following.is_unknown or (following.text == "of" and not of_the_cut):
             return False
     owns = "article" in token and following.is_unknown
@@ -112,6 +112,13 @@ class Description:
             return not self._is_first and (acts or qualifies)
         if self._is_first and not self.announced:
             return False
+        if (
+            token.text in ("that", "which")
+            and not self._is_first
+            and following.text.endswith("s")
+            and not following.is_a("do", "noun", "be", "wish")
+        ):
+            return True
         if token.text in ("a little", "little") and following.is_unknown:
             return True
         if token.is_a(*NEVER_DESCRIBE, "case", "pause", "ask", "degree"):

@@ -101,11 +101,12 @@ class MentionReader:
             return False
         if "noun" not in token and token.text != "her":
             return True
-        if following.is_a(*NOT_AFTER_ARTICLE):
-            return False
         if token.text == "its":
             owned = following.has("noun", "trailer", "start", "end") or "ordinal" in following
             return owned or following.text in ("very", "own")
+        if following.is_a(*NOT_AFTER_ARTICLE):
+            return False
+
         thing = "noun" in following and "flag" not in following
         thing = thing and not following.has("noun", *PRONOUNS)
         return (
@@ -191,7 +192,8 @@ class MentionReader:
         mention.plural = cursor.peek().is_plural or cursor.peek().has("noun", "them")
         mention.is_one = cursor.peek().text == "one"
         mention.noun = cursor.pop().tags["noun"].rstrip("+")
-        if cursor.peek(-2).text in ("its", "their") and mention.noun in ("trailer", "start", "end"):
+        owner = cursor.peek(-2 - (cursor.peek(-2).text == "very"))
+        if owner.text in ("its", "their") and mention.noun in ("trailer", "start", "end"):
             mention.noun, mention.edge = "it", mention.noun.replace("trailer", "")
         if mention.noun == "music" and cursor.peek().text in (
             "intro",
@@ -275,7 +277,7 @@ class MentionReader:
             return
         placed_later = any_with(trial.tokens[trial.index :], "role", "to", "before", "after")
         trial.skip("the", "about", "around")
-        if not (read_time(trial, timed) and timed.times):
+        if (mention.plural and trial.at_amount()) or not (read_time(trial, timed) and timed.times):
             return
         self._at(trial)._its_whole(timed)
         of_film = timed.of_film or mention.noun == "film"

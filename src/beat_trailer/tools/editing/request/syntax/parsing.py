@@ -97,7 +97,8 @@ class _Parser:
         elif amount := cursor.amount():
             self._add_amount(amount, start)
         elif "role" in token and not self._is_particle(token, following):
-            self.role, self.role_at = cursor.pop().tags["role"], start
+            role = cursor.pop().tags["role"]
+            self.role, self.role_at = "not" if self.role == "not" else role, start
         elif token.text == "where" and (
             is_anchored(cursor, 1) or following.is_a("actor", "article")
         ):

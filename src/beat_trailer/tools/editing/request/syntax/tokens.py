@@ -145,9 +145,10 @@ def _longest(pieces: list[Token], text: str) -> tuple[int, Token]:
             return length, _tagged(phrase, first.start, pieces[length - 1].end, text)
     if first.tags:
         return 1, first
-    word = first.text
-    if not any(word in known for known in (lexicon(), COUNTS, ORDINALS)):
-        owner = text[first.start : first.end].lower()[-2:] in ("'s", "\u2019s")
+    word, owner = first.text, text[first.start : first.end].lower()[-2:] in ("'s", "\u2019s")
+    if owner and lexicon().get(word[:-1], {}).get("noun", "it") not in ("it", "there"):
+        word = word[:-1]
+    elif not any(word in known for known in (lexicon(), COUNTS, ORDINALS)):
         word = word[:-1] if owner and word[:-1] in lexicon() else _corrected(word)
     return 1, _tagged(word, first.start, first.end, text)
 
