@@ -67,6 +67,8 @@ def own_subject(clause: Clause) -> Mention | None:
         predicate = _is_stray(things[0]) or (clause.is_remark and clause.has("be"))
         things = [] if predicate and not things[0].is_precise else things
     firm = [mention for mention in things if not _is_stray(mention)]
+    if "mood" in clause.tags or (clause.amounts and clause.names("trailer")):
+        bare, things = [mention for mention in bare if not _is_stray(mention)], firm
     if firm and not (firm[0].listed or (firm[0].quote and things[0] is not firm[0])):
         return firm[0]
     return _object_of(clause, pronoun or next(iter(things or bare), None))
@@ -89,13 +91,17 @@ def _take_number_as_seconds(clause: Clause, scope: Scope) -> None:
 
 
 def _candidates(clause: Clause) -> list[Mention]:
-    """Those with no preposition, but for "new copy for card two" and "end the act on clip 4"."""
+    """Those with no preposition, but for "new copy for card two", "the last second of clip 4" and
+    "end the act on clip 4"."""
     bare = [m for m in clause.mentions if not m.role and m.noun != "there"]
     if clause.want("time"):
         bare = [m for m in bare if not (m.count and m.is_general)]
     if bare and bare[0].noun == "card" and bare[0].is_general and not bare[0].indefinite:
         exact = (m for m in clause.mentions if m.noun == "card" and m.numbers)
         return [m for m in exact if m.role in ("for", "of", "over")] or bare
+    if bare and bare[0].span and 0 in bare[0].span:
+        whole = (m for m in clause.mentions if m.role in ("off", "of", "from"))
+        return [m for m in whole if m.is_description or m.noun in ("clip", *CARDS)] or bare
     if bare and bare[0].is_part and clause.does("open", "close"):
         return [m for m in clause.mentions if m.role in ("over", "with")] or bare
     return bare
@@ -152,7 +158,7 @@ def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
     subject = clause.subject or own_subject(clause)
     named = (*CARDS, *SOUNDS, "line", "lettering")
     exact = [m for m in clause.mentions if m.is_precise or m.noun in named or m.is_part]
-    exact = [m for m in exact if m.noun != "act"]
+    exact = [m for m in exact if m.noun != "act" and not (clause.is_remark and m.role in BESIDE)]
     described = [m for m in clause.mentions if m.definite and (m.is_description or m.near)]
     if subject and subject.noun not in NO_THINGS and (subject in exact or subject is scope.topic):
         return subject
@@ -169,13 +175,12 @@ def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
 
 
 def _is_an_edge_of_the_topic(subject: Mention, scope: Scope) -> bool:
-    """After "clip 5 is slow", "the first second" is that clip's."""
-    edge = (
-        subject.span is not None
-        and 0 in subject.span
-        and not (subject.of_trailer or subject.of_film)
+    """After "clip 5 is slow", "the first second" and "off the front" are that clip's."""
+    counted = subject.span is not None and 0 in subject.span and not subject.of_film
+    edge = counted or (subject.noun in ("start", "end") and subject.role in ("from", "off"))
+    return (
+        edge and not (subject.of_trailer or scope.acted) and kind_of(scope.topic, scope) == "clip"
     )
-    return edge and not scope.acted and kind_of(scope.topic, scope) == "clip"
 
 
 def _is_bystander(first: Mention, second: Mention, clause: Clause) -> bool:

@@ -57,6 +57,15 @@ def _gives_way(outcome: Outcome, earlier: list[Outcome], later: list[Outcome]) -
     if not outcome.operations:
         return False
     if outcome.is_order:
+        unplaced = any(getattr(op, "to", True) is None for op in outcome.operations)
+        if unplaced and any(o.problem and o.clause.names("it") for o in later[:1]):
+            return True
+        if (
+            outcome.meaning
+            and outcome.meaning.corrects_last
+            and any(o.meaning and o.meaning.go_to for o in later)
+        ):
+            return True
         swapped = {id_ for o in earlier if o.clause.does("swap") for id_ in _ids(o)}
         explains = outcome.clause.has("first", "last") and _ids(outcome) & swapped
         return bool(explains) or any(_restates(other, outcome) for other in later)

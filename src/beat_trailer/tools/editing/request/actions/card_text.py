@@ -66,7 +66,8 @@ def _other_words(clause: Clause, scope: Scope) -> Meaning | None:
     refused = [m for m in said if m.role in ("not", "instead")]
     for old in refused or said:
         new = next((m for m in said if m is not old and m.role in TEXT_ROLES), None)
-        dropped = clause.says("word", "words") and (wants_removal(clause) or clause.find("off"))
+        of_a_card = clause.find("from", "off", where=lambda m: m.noun in CARDS)
+        dropped = bool(of_a_card) and (wants_removal(clause) or clause.does("cut"))
         named = clause.find(where=lambda m: m.noun in CARDS and (m.numbers or m.noun != "card"))
         cards = find(named, scope).items if named and old.quote else scope.cut.cards
         holders = [x for x in cards if isinstance(x, Card) and _is_part_of(old, new, x)]

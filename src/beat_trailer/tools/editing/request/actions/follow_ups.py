@@ -21,19 +21,26 @@ def read_follow_up(clause: Clause, scope: Scope) -> Meaning | None:
     if version := clause.find(where=lambda m: m.noun == "version"):
         return Meaning(go_to=version.numbers[0])
     named = [mention for mention in clause.mentions if _is_named(mention)]
-    if clause.says("the other") and scope.memory.alternatives:
+    if clause.says("the other", "wrong") and scope.memory.alternatives:
         named = [mention for mention in named if not mention.is_general]
     asks_more = not clause.is_remark and bool(named or clause.wants or clause.amounts)
-    if any(o.meaning and o.meaning.go_to for o in scope.done) and not (asks_more or clause.verbs):
+    if any(o.meaning and o.meaning.go_to for o in scope.done) and not (
+        asks_more or not clause.does_only("make", "show")
+    ):
         return Meaning()
     if corrected := _meant_another(clause, scope):
         return corrected
+    if clause.tags.get("follow") == "less" and any(
+        m.is_description and not m.role for m in clause.mentions
+    ):
+        clause.flags.add("less")  # As in "not so much snow".
+        return None
     if "back" in clause.tags and _goes_back(clause, named, scope):
         if clause.tags["back"] in ("undo", "base") and scope.known.previous:
             scope.context = replace(scope.known, cut=scope.known.previous)
         return Meaning(go_to=cast(GoTo, clause.tags["back"]))
     if clause.tags.get("follow") == "same" or (
-        clause.says("other") and clause.says("same", "as well", "too")
+        clause.says("other") and clause.says("same", "as well", "too", "match")
     ):
         return _the_same_for(clause, scope)
     if any(o.clause.has("follows up") for o in scope.done) and not asks_more:
@@ -83,6 +90,8 @@ def _varied(clause: Clause, scope: Scope) -> Meaning | None:
     plain = not (described or clause.wants or {"mood", "style", "case"} & set(clause.tags))
     other = clause.has("different", "another") or clause.names("runner_up")
     other = other and clause.words != ["better"]
+    if clause.says("wrong") and scope.memory.alternatives and not clause.tags:
+        kind = "other"
     if kind == "reverse":
         return Meaning(the_other_way(scope.known), corrects_last=True)
     if kind == "other" or (last and plain and other and not clause.amounts):
@@ -161,7 +170,9 @@ def _meant_another(clause: Clause, scope: Scope) -> Meaning | None:
     """As in "sorry, 11, not 12": the last change, for the item that was meant."""
     previous, last = scope.known.previous, scope.memory.operations
     named = [m for m in clause.mentions if len(m.numbers) == 1 and m.role not in ("not", "of")]
-    corrects = clause.says("meant") or (clause.says("not") and len(clause.mentions) == 2)
+    corrects = clause.says("meant", "should have been") or (
+        clause.says("not") and len(clause.mentions) == 2
+    )
     if not (previous and corrects and named) or clause.verbs or len(last) != 1:
         return None
     if not getattr(last[0], "id", None):

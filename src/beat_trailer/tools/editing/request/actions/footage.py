@@ -19,7 +19,7 @@ NO_NEW_FOOTAGE = ("move", "remove", "lock", "unlock", "keep", "hold", "trim", "c
 
 
 def read_footage(clause: Clause, scope: Scope) -> Meaning | None:
-    saved = clause.says("save", "hold back") and clause.subject and not clause.subject.noun
+    saved = clause.says("save") or clause.does("delay")
     if clause.has("not") or saved or not scope.context:
         return None
     return _slip(clause, scope) or _replace(clause, scope) or _insert(clause, scope)
@@ -66,7 +66,10 @@ def _old_and_new(clause: Clause, scope: Scope) -> tuple[Mention | None, Mention 
     if not subject or clause.does("open", "close") or clause.find(*BESIDE):
         return None, None
     if old := clause.find("instead"):
-        return (None, None) if clause.says("vice versa") else (old, subject)
+        if old.numbers and subject.numbers:
+            clause.verbs.append("swap")  # "put 24 where 20 is" must not lose clip 20.
+            return None, None
+        return old, subject
 
     if clause.does("replace", "swap", "change") or clause.has("->"):
         return _exchanged(subject, clause, scope)
@@ -90,7 +93,7 @@ def _exchanged(
     subject: Mention, clause: Clause, scope: Scope
 ) -> tuple[Mention | None, Mention | None]:
     """For "replace", "change" and "swap", unless it is a swap of two clips of the cut."""
-    roles = ("with", "for", "to", "by", *[""] * clause.has("->"))
+    roles = ("with", "for", "to", "by", *[""] * clause.has("->"), *["in"] * clause.says("into"))
     new = clause.find(*roles, where=lambda m: m is not subject)
     new = new or clause.find(where=lambda m: is_film_time(m, scope))
     incoming = clause.says("sub in", "swap in", "substitute") and not subject.numbers
@@ -202,7 +205,7 @@ def _insert(clause: Clause, scope: Scope) -> Meaning | None:
     closing = [card.id for card in cut.cards if cut.title and card.at_frame >= cut.title.at_frame]
     if place and place.where == "after" and place.id in closing:
         raise Declined("A clip cannot come after the title. It can be the last one before it.")
-    if place is None and (span := take_range(clause, scope)):
+    if place is None and not clause.names("there") and (span := take_range(clause, scope)):
         place = ops.Place(where="at", at_s=span.start_s + span.length_s / 2)
     seconds = (
         seconds_of(amount, cut) if amount else subject.span and subject.span[1] - subject.span[0]

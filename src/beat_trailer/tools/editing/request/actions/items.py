@@ -146,6 +146,8 @@ def read_swap(clause: Clause, scope: Scope) -> Meaning | None:
         if other.numbers and not other.noun and kind != "clip":
             other.noun = kind
         items += find(other, scope).items
+    if len(items) == 3 and clause.says("reverse", "invert"):
+        del items[1]
     if len(items) != 2 or items[0] == items[1]:
         raise Declined('Name two things to swap, as in "swap clips 8 and 9".')
     return Meaning([ops.Swap(id=items[0].id, other=items[1].id)], focus=[x.id for x in items])

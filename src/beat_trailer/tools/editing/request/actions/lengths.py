@@ -7,7 +7,7 @@ from beat_trailer.messages import operations as ops
 from beat_trailer.tools.editing.items import AnyItem, name, sentence
 from beat_trailer.tools.editing.length import LONGEST_S, SHORTEST_S
 from beat_trailer.tools.editing.request.actions.items import meaning_of, targets, wants_removal
-from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope
+from beat_trailer.tools.editing.request.context import Declined, Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.targets import range_of
 from beat_trailer.tools.editing.request.lookup.timeline import seconds_of
 from beat_trailer.tools.editing.request.syntax.frames import (
@@ -37,6 +37,8 @@ def read_resize(clause: Clause, scope: Scope) -> Meaning | None:
     )
     if (subject.edge or (end and end.span)) and wants_removal(clause):
         sign = -1
+    elif end and end.span and not sign:
+        raise Unread
     elif clause.does("stop") and (shift := clause.want("time")):
         sign = shift.sign
     amount = _amount(clause, scope, end)
@@ -164,7 +166,7 @@ def _amount(clause: Clause, scope: Scope, end: Mention | None) -> Amount | None:
         and (each := clause.take("at", where=lambda m: m.is_bare_time))
     ):
         return Amount(each.times[0], "seconds", "to")
-    if clause.has("same") and (model := clause.take("as")):
+    if (clause.has("same") or clause.says("as long as")) and (model := clause.take("as")):
         return Amount(range_of(model, scope).length_s, "seconds", "to")
 
     def is_seconds(mention: Mention) -> bool:

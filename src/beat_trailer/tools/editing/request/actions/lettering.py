@@ -63,7 +63,9 @@ def _size(clause: Clause, scope: Scope) -> Meaning | None:
 def _style(clause: Clause, scope: Scope) -> Meaning | None:
     """With no style named, the next one is tried, and "the other one" goes on through the rest."""
     lettering = _is_about(clause, scope, "lettering") or clause.says("style")
-    style = next((word for word in clause.words if word in STYLES), "") if lettering else ""
+    style = (
+        next((word for word in reversed(clause.words) if word in STYLES), "") if lettering else ""
+    )
     style = style or clause.tags.get("style", "")
     lettering = lettering or bool(style and scope.topic and scope.topic.noun == "lettering")
     of_cards = _is_about(clause, scope, "card") and not any(m.quote for m in clause.mentions)

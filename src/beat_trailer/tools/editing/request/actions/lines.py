@@ -135,7 +135,7 @@ def _speaker(clause: Clause, scope: Scope) -> Meaning | None:
     unseen = [x.id for x in cut.lines if not any(cut.in_sync(clip, x) for clip in cut.clips)]
     if not (theirs := [picture for picture in (*sure, *perhaps) if picture.id in unseen]):
         raise Declined(
-            'BEAT found no line of theirs that is out of sync. Name one: "show the speaker of line 2", '
+            'BEAT found no line of theirs out of sync. Name one, as in "put line 2 on screen", '
             "or replace the clip under it with a shot that you describe."
         )
     clause.take_all(where=lambda m: m.is_description)

@@ -6,6 +6,7 @@ from beat_trailer.tools.editing.request.actions.effects import read_effects
 from beat_trailer.tools.editing.request.actions.film import read_film
 from beat_trailer.tools.editing.request.actions.footage import read_footage
 from beat_trailer.tools.editing.request.actions.items import read_lock, read_removal, read_swap
+from beat_trailer.tools.editing.request.actions.leftovers import check_accounted_for
 from beat_trailer.tools.editing.request.actions.lengths import is_length, read_resize
 from beat_trailer.tools.editing.request.actions.lettering import read_lettering
 from beat_trailer.tools.editing.request.actions.levels import read_level
@@ -19,7 +20,7 @@ from beat_trailer.tools.editing.request.actions.whole import read_whole
 from beat_trailer.tools.editing.request.context import Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.discourse import subject_of
 from beat_trailer.tools.editing.request.lookup.targets import ITEM_KINDS, kind_of
-from beat_trailer.tools.editing.request.syntax.frames import BESIDE, CARDS, SOUNDS, Clause, Mention
+from beat_trailer.tools.editing.request.syntax.frames import BESIDE, Clause, Mention
 
 BY_MATTER = (
     *(read_film, read_return, read_lines, read_card_text, read_lettering),
@@ -30,7 +31,6 @@ OF_ITEMS = (read_swap, read_resize, read_removal, read_move, read_lock)
 STATED = (ops.SetTitle, ops.SetCard, ops.Swap, ops.SetSpoilerShare, ops.KeepOut)
 """A statement can order these, as "the film is called Tide" does."""
 COMPLAINTS = ("dislike", "dull", "lack", "excess", "enough", "against mood", "allowed", "no")
-MOST_STRAY_WORDS = 3
 
 
 def read_clause(clause: Clause, scope: Scope) -> Meaning | None:
@@ -42,7 +42,7 @@ def read_clause(clause: Clause, scope: Scope) -> Meaning | None:
     clause.subject = subject_of(clause, scope)
     meaning = _meaning(clause, scope)
     if meaning and meaning.operations:
-        _check_accounted_for(clause, meaning)
+        check_accounted_for(clause, meaning, scope)
         stated = all(isinstance(op, STATED) for op in meaning.operations)
         meaning.implied |= clause.is_remark and not stated
     return meaning
@@ -90,52 +90,3 @@ def _is_a_stretch(subject: Mention, kind: str, clause: Clause) -> bool:
     one_by_one = clause.does("lock", "unlock") or clause.is_measured or subject.near
     ranged = clause.does("remove", "cut") and clause.find(*BESIDE, "from")
     return not (subject.is_precise or one_by_one or ranged)
-
-
-def _check_accounted_for(clause: Clause, meaning: Meaning) -> None:
-    """Whatever is exact in a clause must have played a part, or it may have been misread."""
-    left = [m for m in clause.mentions if not (m.used or m is clause.subject or m.role == "not")]
-    for mention in left:
-        named = mention.noun in (*CARDS, *SOUNDS, "line") or (
-            mention.is_part and mention.noun != "act"
-        )
-        bounds = (
-            mention.role in (*BESIDE, "except", "until", "instead")
-            and mention.noun != "it"
-            and not clause.is_remark
-        )
-        unplaced = (
-            mention.role in ("over", "in", "at") and mention.definite and _lacks_a_place(meaning)
-        )
-        if mention.is_precise or bounds or unplaced or (named and not clause.is_remark):
-            raise Unread
-    stray = sum(len(m.words.split()) for m in left if m.role not in ("for", "over", "as"))
-    numbered = clause.subject is not None and bool(clause.subject.numbers)
-    if stray > MOST_STRAY_WORDS * (1 + numbered) or any(
-        not amount.used for amount in clause.amounts
-    ):
-        raise Unread
-    if _hangs_on_an_unknown_verb(clause, left) and not _needs_no_verb(clause, meaning):
-        raise Unread
-
-
-def _lacks_a_place(meaning: Meaning) -> bool:
-    return any(getattr(op, "to", True) is None for op in meaning.operations)
-
-
-def _hangs_on_an_unknown_verb(clause: Clause, left: list[Mention]) -> bool:
-    if clause.is_remark:
-        return False
-    if clause.has("unknown verb"):
-        known_verb = not clause.does_only("make", "put", "use") and not clause.has("unknown order")
-        return not (known_verb or (clause.has("speaker") and not clause.has("wish")))
-    unexplained = clause.has("unknown opening") and clause.mentions[0] in left
-    return unexplained and not (clause.verbs or clause.wants or clause.has("be", "wish"))
-
-
-def _needs_no_verb(clause: Clause, meaning: Meaning) -> bool:
-    """Whether a thing with a place, a length or a comparative can mean nothing else."""
-    sized = any(amount.role in ("to", "for") for amount in clause.amounts)
-    compared = any(not want.implied for want in clause.wants) or "mood" in clause.tags
-    placed = all(getattr(op, "to", None) for op in meaning.operations)
-    return sized or compared or placed

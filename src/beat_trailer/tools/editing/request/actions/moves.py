@@ -31,6 +31,9 @@ def read_move(clause: Clause, scope: Scope) -> Meaning | None:
         clause.has("same") and not clause.does("move")
     ):
         return None
+    unasked = subject.is_description and not (clause.verbs or clause.has("wish"))
+    if unasked and (clause.find("in", "at") or not clause.is_last):
+        return None
     if place := take_place(clause, scope, kind_of(subject, scope)):
         return _to_place(clause, scope, place)
     if clause.has("together") and len(items := targets(clause, scope).items) > 1:
@@ -78,6 +81,9 @@ def _shifted(clause: Clause, scope: Scope, sign: int) -> Meaning:
 
     cut, amount, counted = scope.cut, clause.take_amount(*LENGTHS), clause.take(where=is_count)
     count = (counted.count or next(iter(counted.numbers), 1)) if counted else 0
+    if not count and clause.says("one slot", "one place", "one spot", "one position", "a slot"):
+        count = 1
+        clause.take_all(where=lambda m: m.numbers == [1] and m is not clause.subject)
     share = clause.degree**1.5
 
     def build(items: Sequence[AnyItem]) -> list[ops.Operation]:

@@ -34,7 +34,13 @@ def read_music(clause: Clause, scope: Scope) -> Meaning | None:
 def _passage(clause: Clause, scope: Scope) -> Meaning | None:
     music = next((m for m in (clause.subject, *clause.mentions) if m and m.noun == "music"), None)
     music = music or (scope.topic if scope.topic and scope.topic.noun == "music" else None)
-    if not music or clause.has("not") or clause.is_remark or clause.counts("db"):
+    if (
+        not music
+        or clause.has("not")
+        or clause.is_remark
+        or clause.counts("db")
+        or clause.names("stop")
+    ):
         return None
     if clause.does("stop", "duck", "raise", "lower") or clause.has("no") or music.role == "over":
         return None
@@ -71,7 +77,9 @@ def _by_loudness(clause: Clause, scope: Scope) -> Meaning:
 def _by_time(music: Mention, clause: Clause, scope: Scope) -> Meaning | None:
     """As in "from 0:40 of the track", "from the top" and "skip its first 20 seconds"."""
     skips = clause.does("avoid")
-    if (wants_removal(clause) or clause.does("cut")) and not skips:
+    if (wants_removal(clause) or clause.does("cut")) and not (
+        skips or clause.says("of the song", "of the track")
+    ):
         return None
     timed = clause.take("from", "at", "", "between", "to", where=lambda m: m.is_bare_time or m.span)
     if (
@@ -88,6 +96,8 @@ def _by_time(music: Mention, clause: Clause, scope: Scope) -> Meaning | None:
         clause.subject if clause.subject and (clause.subject.times or clause.subject.span) else None
     )
     edge = clause.take("from", "at", "with", where=lambda m: m.noun == "start" or m.edge == "start")
+    if music is scope.topic and not (timed or edge):
+        return None
     if not (timed or ((edge or music.edge == "start") and not skips)):
         return None
     clause.take_nouns("music", "act")
@@ -172,7 +182,12 @@ def _stop(clause: Clause, scope: Scope) -> Meaning | None:
 
 def _asks_for_silence(clause: Clause, scope: Scope) -> bool:
     lowers = clause.has("down") or (clause.degree < 1 and not clause.says("a moment"))
-    if clause.is_remark or clause.counts("db") or (lowers and not clause.does("stop")):
+    if (
+        clause.is_remark
+        or clause.does("duck")
+        or clause.counts("db")
+        or (lowers and not clause.does("stop"))
+    ):
         return False
     if clause.has("not") and not wants_removal(clause):
         return False
@@ -180,6 +195,8 @@ def _asks_for_silence(clause: Clause, scope: Scope) -> bool:
     silent = clause.says("silence", "silent", "dry") and not clause.names("dialogue", "effects")
     if silence or silent:
         return not clause.does("remove")
+    if clause.does("stop") and clause.names("music"):
+        return True
     gone = clause.does("stop") or wants_removal(clause) or clause.has("no")
     gone = gone or (clause.has("off", "out") and not clause.wants)
     gone = gone or (clause.does("remove", "cut") and not clause.has("back", "up"))

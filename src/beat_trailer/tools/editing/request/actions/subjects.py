@@ -54,10 +54,14 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
 
 def _held_back(subject: Mention, clause: Clause, scope: Scope) -> Meaning | None:
     """As in "save the dragon for the climax" and "don't show it until after the card"."""
-    saves = clause.says("save", "hold back", "hold off") or clause.does("hide") or clause.has("not")
+    saves = clause.says("save") or clause.does("delay") or clause.does("hide") or clause.has("not")
     places = ("until", "before", "after", *["for"] * clause.says("save"))
     near = subject.near if subject.near and subject.near.role in places else None
-    if not saves or subject.noun == "clip" or not (until := clause.take(*places) or near):
+    if (
+        not saves
+        or (subject.noun == "clip" and not subject.plural)
+        or not (until := clause.take(*places) or near)
+    ):
         return None
     span, phrase = range_of(until, scope), bare(subject.words)
     end_s = span.end_s if until.role == "after" else span.start_s
@@ -68,7 +72,11 @@ def _held_back(subject: Mention, clause: Clause, scope: Scope) -> Meaning | None
 
 
 def _can_be_a_subject(subject: Mention, clause: Clause, scope: Scope) -> bool:
-    if not subject.is_description or kind_of(subject, scope) != "clip":
+    if (
+        not subject.is_description
+        or kind_of(subject, scope) != "clip"
+        or (subject.role == "off" and len(clause.mentions) > 1)
+    ):
         return False
     governed = subject.definite or subject.follows in ("do", "flag", "wish", "role")
 
@@ -84,6 +92,8 @@ def _is_one_clip(subject: Mention, clause: Clause, scope: Scope) -> bool:
     """True for "lose the bridge shot", and for "lose the bridge" if one clip shows it."""
     if subject.plural or clause.has("all", "no") or clause.does("hide", "avoid"):
         return False
+    if subject is scope.topic and clause.says("that shot", "the shot", "that clip"):
+        return True
     if not subject.noun and clause.find("from", where=lambda m: m.is_part):
         return False
     if (
@@ -108,10 +118,10 @@ def _stance(clause: Clause, subject: Mention) -> tuple[AnyStance | None, bool]:
         negated and (clause.has("enough") or clause.says("barely", "hardly"))
     ):
         return "more", True
-    lowers = clause.does("limit", "lower") or (clause.does("make") and clause.has("down"))
+    lowers = clause.does("limit", "lower") or (clause.says("dial") and clause.says("down", "back"))
     if lowers or clause.has("less", "excess") or (negated and "degree" in clause.tags):
         return "less", clause.has("excess")
-    if wants_removal(clause):
+    if wants_removal(clause) or (clause.does("delay") and clause.has("all")):
         return "none", False
     if clause.has("not", "no") or clause.is_remark:
         return None, False

@@ -34,7 +34,9 @@ def read_whole(clause: Clause, scope: Scope) -> Meaning | None:
     during = during_of(clause, scope, subject if bounded else None)
     length = None if during or clips else read_length(clause, scope)
     if not (
-        found := list(filter(None, [length, _pace(clause, during, clips), _mood(clause, during)]))
+        found := list(
+            filter(None, [length, _pace(clause, during, clips), _mood(clause, scope, during)])
+        )
     ):
         anew = (
             clause.has("different", "another")
@@ -138,13 +140,13 @@ def _pace_sign(clause: Clause, of_pace: bool) -> tuple[int, bool]:
     return int(clause.has("dull") and not clause.has("not")), True
 
 
-def _mood(clause: Clause, during: Span | None) -> Meaning | None:
+def _mood(clause: Clause, scope: Scope, during: Span | None) -> Meaning | None:
     named = [
         m.words.lower() for m in clause.mentions if m.noun == "mood" and len(m.words.split()) == 1
     ]
     if not (mood := clause.tags.get("mood") or next(iter(named), None)):
         return None
-    if any(mention.noun == "pace" for mention in clause.mentions):
+    if clause.names("pace") or any(o.clause.has("ducking") for o in scope.done):
         return None
     implied = clause.has("lack", "enough")
     if clause.has("against mood", "excess", "less", "too", "no") or clause.does("limit"):

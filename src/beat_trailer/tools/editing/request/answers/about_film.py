@@ -24,13 +24,19 @@ AROUND_S = 3.0
 
 
 def about_lines(clause: Clause, scope: Scope) -> Meaning | None:
-    cut, quoted = scope.cut, next((m for m in clause.mentions if m.quote), None)
-    if clause.names(*CARDS) and not clause.names("line", "dialogue") and not clause.has("actor"):
+    cut, quoted = (
+        scope.cut,
+        next((m.near or m for m in clause.mentions if (m.near or m).quote), None),
+    )
+    spoken_by = clause.has("actor") or clause.says("she", "he", "anyone", "anybody")
+    if clause.names(*CARDS) and not (clause.names("line", "dialogue") or spoken_by):
         return None
     general = any(
         m.noun in ("line", "dialogue") and not (m.numbers or m.times) for m in clause.mentions
     )
-    spoken = general or clause.does("say") or kind_of(quoted, scope) == "quote"
+    spoken = (
+        general or clause.does("say") or clause.says("speak") or kind_of(quoted, scope) == "quote"
+    )
     in_cut = kind_of(quoted, scope) == "line" and not clause.says(*OF_FILM[:3])
     of_clips = any(mention.noun == "clip" and not mention.role for mention in clause.mentions)
     if (
@@ -47,6 +53,12 @@ def about_lines(clause: Clause, scope: Scope) -> Meaning | None:
         start_s, end_s = timed.span or (0, 0)
         about = [line for line in lines if line.overlaps(Span(start_s=start_s, end_s=end_s))]
         return _listed("The film's whole, clear lines there:", about, used)
+    if (
+        quoted
+        and quoted.role == "after"
+        and (found := wording.by_quote(quoted.quote, [x.text for x in lines]))
+    ):
+        return _listed("The next whole, clear line of the film:", lines[found[0] + 1 :][:1], used)
     if about := _lines_about(clause, lines):
         return _listed("The film's lines with such words:", about, used)
     if clause.says(*OF_FILM) or quoted or (clause.says(*SEARCHES) and clause.does("say")):

@@ -64,7 +64,7 @@ def about_items(clause: Clause, scope: Scope) -> Meaning | None:
         return None
     first = items[:MOST_EXPLAINED]
     details = [_why(cut, item) for item in first] if ask == "why" else []
-    if ask != "why" and clause.says(*OF_CONTENT):
+    if ask in ("what", None) and clause.says(*OF_CONTENT):
         details = [said for item in first if (said := _what(item, scope))]
     subjects = [item for item in items if isinstance(item, Clip)] or items
     return Meaning(replies=[*rows(cut, items), *details], focus=[item.id for item in subjects])

@@ -36,6 +36,8 @@ def _join_fragments(clause: Clause, tokens: list[Token], text: str) -> None:
             and (whole.definite or whole.indefinite or whole.role)
         )
         owns = whole.words.endswith(("'s", "\u2019s")) and part.noun and not (between or part.role)
+        if owns and part.noun == "clip":
+            part.words = f"{whole.words[:-2]} {part.words}".strip()
         if owns:
             whole.used, part.role, part.definite = True, whole.role, True
             whole = part
@@ -50,6 +52,13 @@ def _join_fragments(clause: Clause, tokens: list[Token], text: str) -> None:
 
 def _join_places(clause: Clause, tokens: list[Token], text: str) -> None:
     for index, (mention, place) in enumerate(pairwise(clause.mentions)):
+        if (
+            mention.is_description
+            and mention.role in BESIDE
+            and place.role == "at"
+            and place.is_bare_time
+        ):
+            mention.times, mention.of_film, place.used = place.times, place.of_film, True
         if (
             _can_be_narrowed(mention)
             and _is_place(place)
@@ -117,7 +126,11 @@ def _narrows(mention: Mention, place: Mention, clause: Clause, tokens: list[Toke
     is_subject = not any_of(tokens[: mention.tokens.start], "do", "wish")
     if unnamed or place.role == "of" or (placed_later and not mention.role):
         return True
+    if clause.amounts and not clause.want("time") and clause.does("last", "make"):
+        return True
     if is_subject and any_of(tokens[place.tokens.stop :], "do", "wish", "want", "be"):
+        return True
+    if not (clause.verbs or clause.has("wish")) and place.role in ("at", "in"):
         return True
     acts = clause.verbs or clause.wants or clause.amounts or "ask" in clause.tags
     return bool(acts) and not clause.does(*PLACING) and not clause.want("time")

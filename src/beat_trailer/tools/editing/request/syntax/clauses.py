@@ -197,6 +197,8 @@ def _continues_after_comma(last: Run, piece: Run) -> bool:
     before, tokens = last.tokens, piece.tokens
     opening = next((t for t in tokens if "chat" not in t and not t.has("flag", "just")), END)
     counted = "number" in before[-1] and "number" in tokens[0]
+    if tokens[0].text == "one" and _has_predicate(tokens):
+        return False
     if "style" in before[-1] and "style" in tokens[0]:
         return True
     leader = next((token for token in before if "chat" not in token and token.text != "just"), END)

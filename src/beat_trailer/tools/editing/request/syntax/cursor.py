@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from beat_trailer.tools.editing.request.syntax.frames import Amount
-from beat_trailer.tools.editing.request.syntax.tokens import END, Token
+from beat_trailer.tools.editing.request.syntax.tokens import END, Token, any_of
 
 SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600}
 ONE = ("a", "an", "another", "one more", "an extra", "a further", "a single", "a full")
@@ -45,14 +45,24 @@ class Cursor:
         """Such as "2.5 s", "a beat", "half a second", "a minute and a half" or "3 dB"."""
         start = self.index
         part = FRACTIONS.get(self.peek(1).text) if self.peek().text == "a" else None
-        if part and self.peek(2).text in ("off", "shorter", "longer"):
+        ends = (
+            self.peek(-1).text == "by"
+            and "unit" not in self.peek(2)
+            and self.peek(2).text not in ("a", "of")
+        )
+        if part and (ends or self.peek(2).text in ("off", "shorter", "longer")):
             self.index += 2
             return Amount(100 / part, "percent")
         value = self._count()
         while value is not None and self.skip("more", "extra", "full", "whole", "further"):
             pass
         unit = self.peek()
-        if value and value % 1 and "unit" not in unit and "number" in self.tokens[start]:
+        if (
+            value
+            and value % 1
+            and "unit" not in unit
+            and any_of(self.tokens[start : self.index], "number")
+        ):
             return Amount(value, "seconds")
         if value is None or "unit" not in unit or self._is_no_unit(self.tokens[start], unit):
             self.index = start
@@ -71,7 +81,9 @@ class Cursor:
             link, after = self.peek(), self.ahead(1)
             after.skip("the")
             after.skip("clip", "shot", "number")
-            if not after._is_whole(kind):
+            if not after._is_whole(kind) or (
+                after.peek().text == "one" and self.peek(-1).text.isdigit()
+            ):
                 break
             if link.text in THROUGH:
                 if not found[-1] < after.peek().value < found[-1] + LONGEST_LIST:

@@ -55,6 +55,12 @@ def is_anchored(cursor: Cursor, ahead: int) -> bool:
     return "noun" in token and not (token.has("noun", "noise", "black") or owns)
 
 
+def is_a_slot(cursor: Cursor) -> bool:
+    """Whether the cursor is at such as "where the bridge is now", which is no description."""
+    ending = [token.text for token in cursor.tokens[-2:] if "chat" not in token]
+    return cursor.peek().text == "where" and ending[-1:] in (["is"], ["was"])
+
+
 def _is_determiner(token: Token, following: Token) -> bool:
     if "article" in token and "noun" not in token:
         return following is not END
@@ -157,7 +163,7 @@ class Description:
         if token.is_a(*QUALITIES):
             acts = token.text.endswith("ing") and not first
             return acts or self._takes_an_object or (self._after_article and not first)
-        if "relative" in token and not first and self._more_follows():
+        if "relative" in token and not (first or is_a_slot(self.cursor)) and self._more_follows():
             self.verbs_left, self.relative = 1, True
             return True
         if "number" in token and token.text.isalpha() and following.is_unknown:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from beat_trailer.tools.editing.request.syntax.cursor import LONGEST_LIST, Cursor
 from beat_trailer.tools.editing.request.syntax.descriptions import (
     Description,
+    is_a_slot,
     is_adjective,
     is_anchored,
 )
@@ -263,7 +264,7 @@ class MentionReader:
             or token.text in ("of", "with", "w")
             or (token.text == "in" and mention.is_general)
         )
-        if not opens or needed or new_text or is_anchored(cursor, 1):
+        if not opens or needed or new_text or is_a_slot(cursor) or is_anchored(cursor, 1):
             return
         trial = cursor.ahead(1)
         if words := Description(trial, self.breaks, True, relative).read(self.text):
@@ -301,7 +302,7 @@ def _counts_things(cursor: Cursor, bare: bool, definite: bool) -> bool:
     if number.text.isdigit() and not following.is_plural:
         return not (bare or definite) and following.is_a("noun") | following.is_unknown
     thing = following.tags.get("noun", "").rstrip("+") in ITEMS and "number" not in cursor.peek(2)
-    return not bare or following.is_unknown or thing
+    return definite or following.is_unknown or thing or (not bare and "noun" in following)
 
 
 def _ordinals(cursor: Cursor) -> list[int]:

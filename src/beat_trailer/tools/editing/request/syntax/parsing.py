@@ -1,6 +1,7 @@
 """From a request's text to its clauses."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from beat_trailer.tools.editing.request.syntax import speech_acts
 from beat_trailer.tools.editing.request.syntax.attaching import attach
@@ -134,7 +135,11 @@ class _Parser:
             or infinitive
             or (
                 token.text == "off"
-                and (following.is_a("role", "chat") or following.has("flag", "all"))
+                and (
+                    following.is_a("role", "chat")
+                    or following.has("flag", "all")
+                    or following.text == "each"
+                )
             )
         )
 
@@ -214,10 +219,16 @@ class _Parser:
         placed = any_with(ahead, "role", *BESIDE, "at", "to", "over") or any_with(
             ahead, "flag", "first", "last", "next"
         )
-        placed = placed or (token.text == "drop" and any_with(ahead, "role", "in"))
+        pairs = pairwise(each for each in rest if each.text != "just")
+        into = any(one.text == "in" and "role" in two for one, two in pairs)
+        placed = placed or (token.text == "drop" and into)
         if placed and (token.text.endswith(" go") or token.text == "drop"):
             return "put"
-        if token.text == "goes" and not rest:
+        if token.text == "hold" and any(each.text == "back" for each in rest):
+            return "delay"
+        if token.text == "turn" and any(each.text == "into" for each in rest):
+            return "replace"
+        if token.text in ("goes", "go") and not rest and self.clause.mentions:
             return "remove"
         if token.text == "lift" and any_with(rest[:3], "noun", *SOUNDS):
             return "raise"

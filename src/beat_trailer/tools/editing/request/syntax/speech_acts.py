@@ -163,7 +163,7 @@ def asks(clause: Clause) -> bool:
     """Whether it is worded as a request, so that the user must hear of it if nothing is done."""
     if clause.has("opens with verb", "unknown order"):
         return True
-    if clause.words[:1] == ["take"] and len(clause.mentions) == 1 and not clause.is_last:
+    if clause.words[:1] == ["take"] and not (clause.is_last or clause.amounts):
         return False  # As in "take 16 and move it".
     if (clause.has("not") or clause.is_remark) and not clause.has("wish"):
         return False
