@@ -17,7 +17,7 @@ from beat_trailer.tools.editing.request.syntax.frames import (
 )
 
 NO_THINGS = (*PRONOUNS, "trailer", "film")
-OBJECT_ROLES = ("off", "from", "in", "for", "over", "of", "at", "to")
+OBJECT_ROLES = ("off", "from", "in", "for", "over", "of", "at", "to", "with")
 ABOUT_ONE_ITEM = ("trim", "hold", "insert", "add_card", "stop_music", "add_line", "replace", "move")
 """After these, "make it shorter" is about the item. After any other it is about the trailer."""
 TRAILER_S = 10
@@ -32,7 +32,7 @@ def subject_of(clause: Clause, scope: Scope) -> Mention | None:
     if not (subject := own_subject(clause)):
         return _inherited(clause, scope, None)
     subject.used = True
-    if clause.says("the other two", "the other three") and subject.numbers:
+    if clause.says("the two", "the other two", "the other three") and subject.numbers:
         raise Unread  # "the other two" is not clip 2.
     subject = _turned_round(subject, clause)
     _note_edge(clause)
@@ -67,6 +67,8 @@ def own_subject(clause: Clause) -> Mention | None:
         predicate = _is_stray(things[0]) or (clause.is_remark and clause.has("be"))
         things = [] if predicate and not things[0].is_precise else things
     firm = [mention for mention in things if not _is_stray(mention)]
+    if "mood" in clause.tags or (clause.amounts and clause.names("trailer")):
+        bare, things = [mention for mention in bare if not _is_stray(mention)], firm
     if firm and not (firm[0].listed or (firm[0].quote and things[0] is not firm[0])):
         return firm[0]
     return _object_of(clause, pronoun or next(iter(things or bare), None))
@@ -89,13 +91,17 @@ def _take_number_as_seconds(clause: Clause, scope: Scope) -> None:
 
 
 def _candidates(clause: Clause) -> list[Mention]:
-    """Those with no preposition, but for "new copy for card two" and "end the act on clip 4"."""
+    """Those with no preposition, but for "new copy for card two", "the last second of clip 4" and
+    "end the act on clip 4"."""
     bare = [m for m in clause.mentions if not m.role and m.noun != "there"]
     if clause.want("time"):
         bare = [m for m in bare if not (m.count and m.is_general)]
     if bare and bare[0].noun == "card" and bare[0].is_general and not bare[0].indefinite:
         exact = (m for m in clause.mentions if m.noun == "card" and m.numbers)
         return [m for m in exact if m.role in ("for", "of", "over")] or bare
+    if bare and bare[0].span and 0 in bare[0].span:
+        whole = (m for m in clause.mentions if m.role in ("off", "of", "from"))
+        return [m for m in whole if m.is_description or m.noun in ("clip", *CARDS)] or bare
     if bare and bare[0].is_part and clause.does("open", "close"):
         return [m for m in clause.mentions if m.role in ("over", "with")] or bare
     return bare
@@ -152,11 +158,11 @@ def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
     subject = clause.subject or own_subject(clause)
     named = (*CARDS, *SOUNDS, "line", "lettering")
     exact = [m for m in clause.mentions if m.is_precise or m.noun in named or m.is_part]
-    exact = [m for m in exact if m.noun != "act"]
+    exact = [m for m in exact if m.noun != "act" and not (clause.is_remark and m.role in BESIDE)]
     described = [m for m in clause.mentions if m.definite and (m.is_description or m.near)]
     if subject and subject.noun not in NO_THINGS and (subject in exact or subject is scope.topic):
         return subject
-    exact = [m for m in exact if subject not in described or m.follows != "be"]
+    exact = [m for m in exact if subject not in described or m.role or not clause.has("be")]
     if exact and (subject not in described or any(m.numbers for m in exact)):
         return next((m for m in exact if m.numbers), exact[0])
     if subject and (subject in described or subject.is_description):
@@ -169,13 +175,12 @@ def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
 
 
 def _is_an_edge_of_the_topic(subject: Mention, scope: Scope) -> bool:
-    """After "clip 5 is slow", "the first second" is that clip's."""
-    edge = (
-        subject.span is not None
-        and 0 in subject.span
-        and not (subject.of_trailer or subject.of_film)
+    """After "clip 5 is slow", "the first second" and "off the front" are that clip's."""
+    counted = subject.span is not None and 0 in subject.span and not subject.of_film
+    edge = counted or (subject.noun in ("start", "end") and subject.role in ("from", "off"))
+    return (
+        edge and not (subject.of_trailer or scope.acted) and kind_of(scope.topic, scope) == "clip"
     )
-    return edge and not scope.acted and kind_of(scope.topic, scope) == "clip"
 
 
 def _is_bystander(first: Mention, second: Mention, clause: Clause) -> bool:

@@ -19,7 +19,7 @@ NO_NEW_FOOTAGE = ("move", "remove", "lock", "unlock", "keep", "hold", "trim", "c
 
 
 def read_footage(clause: Clause, scope: Scope) -> Meaning | None:
-    saved = clause.says("save", "hold back") and clause.subject and not clause.subject.noun
+    saved = clause.says("save") or clause.does("delay")
     if clause.has("not") or saved or not scope.context:
         return None
     return _slip(clause, scope) or _replace(clause, scope) or _insert(clause, scope)
@@ -66,7 +66,10 @@ def _old_and_new(clause: Clause, scope: Scope) -> tuple[Mention | None, Mention 
     if not subject or clause.does("open", "close") or clause.find(*BESIDE):
         return None, None
     if old := clause.find("instead"):
-        return (None, None) if clause.says("vice versa") else (old, subject)
+        if old.numbers and subject.numbers:
+            clause.verbs.append("swap")  # "put 24 where 20 is" must not lose clip 20.
+            return None, None
+        return old, subject
 
     if clause.does("replace", "swap", "change") or clause.has("->"):
         return _exchanged(subject, clause, scope)
@@ -90,7 +93,7 @@ def _exchanged(
     subject: Mention, clause: Clause, scope: Scope
 ) -> tuple[Mention | None, Mention | None]:
     """For "replace", "change" and "swap", unless it is a swap of two clips of the cut."""
-    roles = ("with", "for", "to", "by", *[""] * clause.has("->"))
+    roles = ("with", "for", "to", "by", *[""] * clause.has("->"), *["in"] * clause.says("into"))
     new = clause.find(*roles, where=lambda m: m is not subject)
     new = new or clause.find(where=lambda m: is_film_time(m, scope))
     incoming = clause.says("sub in", "swap in", "substitute") and not subject.numbers
@@ -122,6 +125,7 @@ def _is_new(mention: Mention, scope: Scope) -> bool:
 def _slot_for(new: Mention, clause: Clause, scope: Scope) -> Mention | None:
     """As in "use the bridge for 4", "a bridge there" and, after a complaint, "use the bridge"."""
     offers = clause.does("use", "put", "show", "add") or clause.has("wish", "different", "another")
+    offers = offers or (clause.says("something") and not (clause.verbs or clause.is_remark))
     offers = offers or bool(clause.want("light")) or new.noun == "runner_up"
 
     def is_slot(mention: Mention) -> bool:
@@ -201,9 +205,11 @@ def _insert(clause: Clause, scope: Scope) -> Meaning | None:
     closing = [card.id for card in cut.cards if cut.title and card.at_frame >= cut.title.at_frame]
     if place and place.where == "after" and place.id in closing:
         raise Declined("A clip cannot come after the title. It can be the last one before it.")
-    if place is None and (span := take_range(clause, scope)):
+    if place is None and not clause.names("there") and (span := take_range(clause, scope)):
         place = ops.Place(where="at", at_s=span.start_s + span.length_s / 2)
-    seconds = seconds_of(amount, cut) if amount else None
+    seconds = (
+        seconds_of(amount, cut) if amount else subject.span and subject.span[1] - subject.span[0]
+    )
     first, *others = (ops.Insert(film_s=at_s, to=place, seconds=seconds) for at_s in moments)
     return Meaning([first], [[each] for each in others])
 
@@ -217,7 +223,7 @@ def _inserts(subject: Mention, clause: Clause, scope: Scope) -> bool:
     at = at or clause.find("as", where=lambda m: m.is_ordinal)
     placed = bool(clause.has("first", "last", "next") or clause.find(*BESIDE) or at)
     from_film = clause.find("from", "at", "", where=lambda m: is_film_time(m, scope))
-    if subject.times:
+    if subject.times or (subject.span and subject.of_film):
         of_film = is_film_time(subject, scope) or subject.role == "from"
         return (adds or placed) and (of_film or (clause.does("add") and not subject.noun))
     if subject.noun == "it" or subject.is_ordinal:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from beat_trailer.tools.editing.request.syntax.cursor import Cursor
-from beat_trailer.tools.editing.request.syntax.frames import PRONOUNS
+from beat_trailer.tools.editing.request.syntax.frames import ACTS, PRONOUNS
 from beat_trailer.tools.editing.request.syntax.tokens import END, Token
 
 STRONG_ROLES = ("before", "after", "between", "instead", "except", "until", "without")
@@ -48,11 +48,17 @@ def is_anchored(cursor: Cursor, ahead: int) -> bool:
         counts_things = token.text == "one" or following.is_unknown or following.text == "of"
         return not (token.text.isalpha() and counts_things)
     if token.has("noun", *ORDINARY_NOUNS, "escalation"):
-        of_the_cut = trial.peek(2).has("noun", "clip") or trial.peek(3).has("noun", "trailer")
+        of_the_cut = any(trial.peek(n).has("noun", "clip", "trailer", *ACTS) for n in (2, 3))
         if following.is_unknown or (following.text == "of" and not of_the_cut):
             return False
     owns = "article" in token and following.is_unknown
     return "noun" in token and not (token.has("noun", "black") or owns)
+
+
+def is_a_slot(cursor: Cursor) -> bool:
+    """Whether the cursor is at such as "where the bridge is now", which is no description."""
+    ending = [token.text for token in cursor.tokens[-2:] if "chat" not in token]
+    return cursor.peek().text == "where" and ending[-1:] in (["is"], ["was"])
 
 
 def _is_determiner(token: Token, following: Token) -> bool:
@@ -112,6 +118,13 @@ class Description:
             return not self._is_first and (acts or qualifies)
         if self._is_first and not self.announced:
             return False
+        if (
+            token.text in ("that", "which")
+            and not self._is_first
+            and following.text.endswith("s")
+            and not following.is_a("do", "noun", "be", "wish")
+        ):
+            return True
         if token.text in ("a little", "little") and following.is_unknown:
             return True
         if token.is_a(*NEVER_DESCRIBE, "case", "pause", "ask", "degree"):
@@ -150,7 +163,7 @@ class Description:
         if token.is_a(*QUALITIES):
             acts = token.text.endswith("ing") and not first
             return acts or self._takes_an_object or (self._after_article and not first)
-        if "relative" in token and not first and self._more_follows():
+        if "relative" in token and not (first or is_a_slot(self.cursor)) and self._more_follows():
             self.verbs_left, self.relative = 1, True
             return True
         if "number" in token and token.text.isalpha() and following.is_unknown:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from beat_trailer.tools.editing.request.syntax.cursor import LONGEST_LIST, Cursor
 from beat_trailer.tools.editing.request.syntax.descriptions import (
     Description,
+    is_a_slot,
     is_adjective,
     is_anchored,
 )
@@ -101,11 +102,12 @@ class MentionReader:
             return False
         if "noun" not in token and token.text != "her":
             return True
-        if following.is_a(*NOT_AFTER_ARTICLE):
-            return False
         if token.text == "its":
             owned = following.has("noun", "trailer", "start", "end") or "ordinal" in following
             return owned or following.text in ("very", "own")
+        if following.is_a(*NOT_AFTER_ARTICLE):
+            return False
+
         thing = "noun" in following and "flag" not in following
         thing = thing and not following.has("noun", *PRONOUNS)
         return (
@@ -193,7 +195,8 @@ class MentionReader:
         mention.plural = cursor.peek().is_plural or cursor.peek().has("noun", "them")
         mention.is_one = cursor.peek().text == "one"
         mention.noun = cursor.pop().tags["noun"].rstrip("+")
-        if cursor.peek(-2).text in ("its", "their") and mention.noun in ("trailer", "start", "end"):
+        owner = cursor.peek(-2 - (cursor.peek(-2).text == "very"))
+        if owner.text in ("its", "their") and mention.noun in ("trailer", "start", "end"):
             mention.noun, mention.edge = "it", mention.noun.replace("trailer", "")
         if mention.noun == "music" and cursor.peek().text in (
             "intro",
@@ -263,7 +266,7 @@ class MentionReader:
             or token.text in ("of", "with", "w")
             or (token.text == "in" and mention.is_general)
         )
-        if not opens or needed or new_text or is_anchored(cursor, 1):
+        if not opens or needed or new_text or is_a_slot(cursor) or is_anchored(cursor, 1):
             return
         trial = cursor.ahead(1)
         if words := Description(trial, self.breaks, True, relative).read(self.text):
@@ -277,7 +280,7 @@ class MentionReader:
             return
         placed_later = any_with(trial.tokens[trial.index :], "role", "to", "before", "after")
         trial.skip("the", "about", "around")
-        if not (read_time(trial, timed) and timed.times):
+        if (mention.plural and trial.at_amount()) or not (read_time(trial, timed) and timed.times):
             return
         self._at(trial)._its_whole(timed)
         of_film = timed.of_film or mention.noun == "film"
@@ -301,7 +304,7 @@ def _counts_things(cursor: Cursor, bare: bool, definite: bool) -> bool:
     if number.text.isdigit() and not following.is_plural:
         return not (bare or definite) and following.is_a("noun") | following.is_unknown
     thing = following.tags.get("noun", "").rstrip("+") in ITEMS and "number" not in cursor.peek(2)
-    return not bare or following.is_unknown or thing
+    return definite or following.is_unknown or thing or (not bare and "noun" in following)
 
 
 def _ordinals(cursor: Cursor) -> list[int]:
