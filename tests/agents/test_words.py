@@ -15,6 +15,7 @@ from beat_trailer.agents.words import find_words
 from beat_trailer.aligner.arrays import unit
 from beat_trailer.messages.brief import Brief
 from beat_trailer.messages.cut import WordGaps
+from beat_trailer.messages.operations import FindLines
 from beat_trailer.messages.rules import Rules
 from beat_trailer.tools.analysis.pictures import qualities
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
@@ -25,7 +26,9 @@ from beat_trailer.tools.editing.filling import with_words
 from beat_trailer.tools.editing.first_cut import blank_cut
 from beat_trailer.tools.editing.guard import story_samples
 from beat_trailer.tools.editing.items import with_rules
+from beat_trailer.tools.editing.length import suited_lines
 from beat_trailer.tools.editing.naming import named
+from beat_trailer.tools.editing.operations.apply import apply
 
 STILL = Image.new("RGB", (320, 136))
 COMEDY = {
@@ -135,6 +138,19 @@ def test_a_card_does_not_give_away_a_payoff_or_speak_the_wrong_language(film, ca
     assert cards(*talk, "Nobody has ever seen it.")[0].endswith("wolf")
     assert cards(*talk, "A wolf.") == []
     assert cards("Cette vallée cache un très vieux secret.", "Personne n'est jamais revenu.") == []
+
+
+def test_a_number_of_lines_is_kept_to_even_when_it_is_the_usual_one(film, cache):
+    said = [
+        *("What has been killing all our sheep?", "A wolf."),
+        *("Where are you going so late?", "To find my brother."),
+        *("How long do we have?", "Until the river freezes."),
+    ]
+    material = film({}, TONES["epic"], said)
+    usual, cut = suited_lines(60), blank(material)
+    assert len(words_for(material, cache, cut).lines) > usual
+    asked = apply(cut, [FindLines(count=usual)], material)
+    assert len(words_for(material, cache, asked).lines) == usual
 
 
 def test_every_place_makes_a_card_that_keeps_the_rules():

@@ -84,10 +84,10 @@ def find_words(material: Material, cut: Cut, models: Models) -> Words:
 def _choose(
     material: Material, script: list[SpokenLine], usable: list[SpokenLine], cut: Cut, models: Models
 ) -> list[SpokenLine]:
-    """The usual amount of dialogue is counted in exchanges, and any other amount in lines."""
+    """The usual amount of dialogue is counted in exchanges, and one that was given in lines."""
     if not (usable and (count := cut.word_gaps.lines)):
         return []
-    usual = not cut.lines and count == suited_lines(cut.length_s)
+    usual = not (cut.lines or cut.word_gaps.counted) and count == suited_lines(cut.length_s)
     budget_s = float(np.interp(cut.length_s, list(SPEAKING_S), list(SPEAKING_S.values())))
     if not usual:
         heard_s = sum(line.source.length_s for line in cut.lines)

@@ -97,13 +97,13 @@ def remove_line(cut: Cut, line: Line) -> Cut:
 
 def find_lines(cut: Cut, op: ops.FindLines, material: Material) -> Cut:
     count = op.count or max(suited_lines(cut.length_s) - len(cut.lines), 1)
-    gaps = cut.word_gaps.model_copy(update={"lines": count})
+    gaps = cut.word_gaps.model_copy(update={"lines": count, "counted": op.count is not None})
     return with_rules(cut.model_copy(update={"word_gaps": gaps}), dialogue=True)
 
 
 def no_dialogue(cut: Cut, op: ops.NoDialogue, material: Material) -> Cut:
-    update = {"lines": [], "word_gaps": cut.word_gaps.model_copy(update={"lines": 0})}
-    return with_rules(cut.model_copy(update=update), dialogue=False)
+    gaps = cut.word_gaps.model_copy(update={"lines": 0, "counted": False})
+    return with_rules(cut.model_copy(update={"lines": [], "word_gaps": gaps}), dialogue=False)
 
 
 def _spoken_at(cut: Cut, material: Material, film_s: float) -> SpokenLine:
