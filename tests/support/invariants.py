@@ -234,6 +234,8 @@ def _check_cues(before, op, after):
         then, now = moment_of(before, was.on), moment_of(after, cue.on)
         if cue.id == after.designed.get("swell into title") and cue.reason == "chosen":
             continue  # It follows the stop.
+        if then is None and not cue.is_sound and after.steps != before.steps:
+            continue  # It keeps to the beats.
         if then == now and not isinstance(op, NEW_BEATS):
             assert cue == was, f"{cue.id} changed for nothing"
         elif cue.kind == "hit" and cue.reason == "request" and not cue.locked and then and now:

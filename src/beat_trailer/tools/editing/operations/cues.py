@@ -91,8 +91,12 @@ def stop_music(cut: Cut, op: ops.StopMusic, material: Material) -> Cut:
 
 
 def replace_music(cut: Cut, op: ops.ReplaceMusic, material: Material) -> Cut:
-    """BEAT's low start gives way to loud bars in the opening, and eases if quieter ones play."""
-    cut = retiming.replace_music(cut, op, material)
+    """BEAT's low start gives way to loud bars in the opening, and eases if quieter ones play.
+
+    Where the beats shift, a change to the music that follows nothing moves with them.
+    """
+    kept = [x for x in cut.cues if x.is_sound or x.locked or moment_of(cut, x.on) is not None]
+    cut = added(without(retiming.replace_music(cut, op, material), *kept), *kept)
     rise = next((cue for cue in cut.cues if cue.id == cut.designed.get(design.RISE)), None)
     if not (rise and design.is_own(rise)):
         return cut
