@@ -40,7 +40,7 @@ def _how_much(clause: Clause, scope: Scope) -> Meaning | None:
     if not (subject and subject.noun in PARTS and subject.is_general):
         return None
     placed = clause.find(where=lambda m: m.is_precise or m.is_part or m.role == "over")
-    if placed or (subject.noun in CUES and not subject.plural):
+    if placed or clause.says("its", "pull") or (subject.noun in CUES and not subject.plural):
         return None
     amount: Literal["none", "less", "usual", "more"]
     if wants_removal(clause) or clause.does("stop") or clause.has("off"):

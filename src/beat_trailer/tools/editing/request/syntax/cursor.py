@@ -155,7 +155,7 @@ class Cursor:
             return self._count()
         if token.text in ONE:
             following = self.peek()
-            counted = "number" in following and token.text != "a"
+            counted = "number" in following and (token.text != "a" or "unit" in self.peek(1))
             vague = following.text in (*VAGUE_COUNTS, "half", "quarter")
             return self._count() if counted or vague else 1
         if token.text in VAGUE_COUNTS:
