@@ -51,7 +51,7 @@ def index_text(index: FilmIndex) -> Iterator[str]:
         yield "\nNo characters were found."
         return
     yield "\ncharacter  on screen  shots  best seen  looks like          name"
-    for each in story.characters:
-        counts = f"{each.id:9} {each.screen_s:8.0f} s {len(each.shots):6}"
-        who = f"{each.looks_like:18}  {each.name}"
-        yield f"{counts} {time(each.portrait_frame):>10}  {who}".rstrip()
+    for who in story.characters:
+        counts = f"{who.id:9} {who.screen_s:8.0f} s {len(who.shots):6}"
+        known_as = f"{who.looks_like:18}  {who.name}"
+        yield f"{counts} {time(who.portrait_frame):>10}  {known_as}".rstrip()

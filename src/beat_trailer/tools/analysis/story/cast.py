@@ -79,7 +79,8 @@ def find_cast(
     seen = _Seen(figures, frames, scenes, traits, figures.look @ embeddings.phrases(NAMES).T)
     plain = (figures.area >= PLAIN_AREA) & (figures.certainty >= PLAIN_CERTAINTY)
     plain &= figures.creature | (figures.face_area >= PLAIN_FACE_AREA)
-    who, centres, looks = np.full(len(figures), NOBODY), np.zeros((0, traits.shape[1])), {}
+    who, centres = np.full(len(figures), NOBODY), np.zeros((0, traits.shape[1]))
+    looks: dict[int, str] = {}
     for part in (early, ~early):
         strangers = part & plain & ((traits @ centres.T).max(axis=1, initial=-1) < JOINS)
         least, old = LEAST_SHARE * frames[plain & (part | early)].sum(), len(centres)
