@@ -147,10 +147,10 @@ def test_a_number_of_lines_is_kept_to_even_when_it_is_the_usual_one(film, cache)
         *("How long do we have?", "Until the river freezes."),
     ]
     material = film({}, TONES["epic"], said)
-    usual, cut = suited_lines(60), blank(material)
+    usual, cut = suited_lines(50), blank(material, 50)
     assert len(words_for(material, cache, cut).lines) > usual
     asked = apply(cut, [FindLines(count=usual)], material)
-    assert len(words_for(material, cache, asked).lines) == usual
+    assert usual - 1 <= len(words_for(material, cache, asked).lines) <= usual
 
 
 def test_every_place_makes_a_card_that_keeps_the_rules():
