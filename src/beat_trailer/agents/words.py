@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from beat_trailer.agents.line_picker import pick_lines
 from beat_trailer.agents.model.client import Models
 from beat_trailer.agents.tagline_choice import choose_taglines
@@ -16,15 +14,13 @@ from beat_trailer.progress import note
 from beat_trailer.tools.analysis.dialogue.choose import choose_lines, completed, speaking_s
 from beat_trailer.tools.analysis.dialogue.payoffs import grouped
 from beat_trailer.tools.editing.guard import story_end, story_script
-from beat_trailer.tools.editing.length import suited_lines
+from beat_trailer.tools.editing.length import suited_lines, suited_speech_s
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.naming import story_shares
 from beat_trailer.tools.editing.planning.key_stills import key_stills
 from beat_trailer.tools.editing.tone import film_tone
 
 TAGLINES_VERSION = 1
-SPEAKING_S = {15: 4.0, 30: 6.0, 60: 15.0, 180: 45.0}
-"""Seconds of speech for seconds of trailer. A short one must still let its music be heard."""
 ONE_LINE_S = 4.0
 """A line that is asked for beyond the usual share of speech may take this long."""
 
@@ -88,7 +84,7 @@ def _choose(
     if not (usable and (count := cut.word_gaps.lines)):
         return []
     usual = not (cut.lines or cut.word_gaps.counted) and count == suited_lines(cut.length_s)
-    budget_s = float(np.interp(cut.length_s, list(SPEAKING_S), list(SPEAKING_S.values())))
+    budget_s = suited_speech_s(cut.length_s)
     if not usual:
         heard_s = sum(line.source.length_s for line in cut.lines)
         budget_s = max(budget_s - heard_s, ONE_LINE_S * count)

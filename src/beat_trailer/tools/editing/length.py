@@ -12,6 +12,8 @@ BY_STORY_LENGTH = {20 * 60: 60, 80 * 60: 150}
 MOST_OF_STORY = 0.3
 LINE_EVERY_S = 15
 SPOKEN_SHARE = 0.27
+SPEAKING_S = {15: 4.0, 30: 6.0, 60: 15.0, 180: 45.0}
+"""Seconds of speech for seconds of trailer. A short one must still let its music be heard."""
 TAGLINES_FROM_S = (25, 45, 90)
 """A trailer has one more tagline for each of these lengths that it reaches."""
 
@@ -30,6 +32,10 @@ def natural_length(story_s: float, music_s: float) -> float:
 
 def suited_lines(length_s: float) -> int:
     return round(length_s / LINE_EVERY_S)
+
+
+def suited_speech_s(length_s: float) -> float:
+    return float(np.interp(length_s, list(SPEAKING_S), list(SPEAKING_S.values())))
 
 
 def suited_taglines(length_s: float) -> int:

@@ -4,7 +4,7 @@ from math import inf
 
 from beat_trailer.messages.cut import Card, Clip, Cut, Line
 from beat_trailer.tools.editing.exchanges import best_first, exchanges, shortened
-from beat_trailer.tools.editing.length import SPOKEN_SHARE, suited_taglines
+from beat_trailer.tools.editing.length import SPOKEN_SHARE, suited_speech_s, suited_taglines
 from beat_trailer.tools.editing.operations.places import opening_cards
 
 MOST_CARDS = 0.3
@@ -43,7 +43,9 @@ def _suited_lines(cut: Cut, target: Cut, offered: list[list[Line]]) -> list[list
     budget_s = LEEWAY * max(SPOKEN_SHARE, length_s(cut.lines) / cut.length_s) * target.length_s
     key_images, kept = [*cut.clips[:1], *cut.clips[-1:]], list[list[Line]]()
     for whole in offered:
-        exchange = shortened(whole, 1.5 * budget_s)
+        asked = any(line.locked or line.reason == "request" for line in whole)
+        most_s = inf if asked else suited_speech_s(target.length_s)
+        exchange = shortened(whole, min(1.5 * budget_s, most_s))
         on_key_image = any(cut.in_sync(clip, line) for clip in key_images for line in exchange)
         if not kept or on_key_image or length_s(exchange) <= budget_s:
             kept.append(exchange)
