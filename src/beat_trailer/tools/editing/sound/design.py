@@ -31,6 +31,8 @@ MORE_SHAPE_DB = 8.0
 """How much deeper the rise and the drop are for each whole step of the rule."""
 DROP_TO_DB, DROP_DEPTHS_DB = 20.0, (5.0, 12.0)
 """A drop takes the music this far below its loudest passage, by the least and the most given."""
+DROP_FROM_S = 20
+"""A shorter trailer has too little music to spare for a drop, unless more shape is asked for."""
 OWN_BREAK_DB, OWN_JUMP_DB = 18.0, 6.0
 """A track that falls or leaps this far by itself needs no stop or hit there."""
 STOP_S, LONGEST_STOP_S = 0.75, 1.3
@@ -221,6 +223,8 @@ class Designer:
     def _key_line(self) -> Line | None:
         """The line that has the drop keeps it."""
         cut = self.cut
+        if round(cut.length_s) < DROP_FROM_S and cut.rules.sound.get("shape", 0) <= 1:
+            return None
         held = {cue.on for cue in cut.cues if cue.id == cut.designed.get(DROP)}
         return next((line for line in cut.lines if line.id in held), None) or key_line(cut)
 
