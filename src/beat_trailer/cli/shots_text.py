@@ -51,7 +51,7 @@ def index_text(index: FilmIndex) -> Iterator[str]:
         yield "\nNo characters were found."
         return
     yield "\ncharacter  on screen  shots  best seen  looks like          name"
-    for who in story.characters:
-        counts = f"{who.id:9} {who.screen_s:8.0f} s {len(who.shots):6}"
-        known_as = f"{who.looks_like:18}  {who.name}"
-        yield f"{counts} {time(who.portrait_frame):>10}  {known_as}".rstrip()
+    for member in story.characters:
+        counts = f"{member.id:9} {member.screen_s:8.0f} s {len(member.shots):6}"
+        known_as = f"{member.looks_like:18}  {member.name}"
+        yield f"{counts} {time(member.portrait_frame):>10}  {known_as}".rstrip()
