@@ -28,6 +28,7 @@ def test_more_and_less_of_a_subject(material, cut, do):
     less = do(more, ops.SetSubject(phrase="dragon", stance="less"))
     usual, most, fewer = (count(material, each, "dragon") for each in (cut, more, less))
     assert most >= usual + 3 and 0 < fewer < most
+    assert most - fewer == len(gone(more, less))
     with pytest.raises(InputError, match="No shot that may be used"):
         do(cut, ops.SetSubject(phrase="volcano", stance="more"))
 

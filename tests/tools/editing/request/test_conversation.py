@@ -32,7 +32,7 @@ def planned(context):
         ("What lines do I have?", 'line 2: "I am searching for someone."'),
         ("what other lines are there?", '"Hold still, little one."'),
         ("Is there a line about being alone?", "I have been alone all my life."),
-        ("any shots of the desert?", 'clip 14 shows "desert"'),
+        ("any shots of the desert?", 'clip 14 seems to show "desert"'),
         ("any shots of the volcano?", "it can miss things"),
         ("How long is the alley shot?", "clip 3: 5.0 s"),
         ("which clip is the longest?", "clip 3: 5.0 s"),

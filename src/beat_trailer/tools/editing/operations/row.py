@@ -179,7 +179,23 @@ class Row:
         kinds = {"clips": Clip, "cards": Card, "gaps": Gap, "lines": Line}
         update = {name: [x for x in items if isinstance(x, kind)] for name, kind in kinds.items()}
         cut = cut.model_copy(update=update)
-        return with_ids(settle_words(cut, self.material, floating, self.reserved, self.cut))
+        settled = with_ids(settle_words(cut, self.material, floating, self.reserved, self.cut))
+        return settled if target else self._keeping_lines_in_turn(cut, settled)
+
+    def _keeping_lines_in_turn(self, laid: Cut, settled: Cut) -> Cut:
+        """If a line was crowded out past another, such as its answer, the picture makes room
+        instead where it can."""
+        loose = [each for each in self.floating if isinstance(each, Line)]
+        due = [line.id for line in sorted([*laid.lines, *loose], key=lambda line: line.at_sample)]
+        now = [line.id for line in settled.lines if line.id in due]
+        crowded = {line.id for line in loose if line not in settled.lines} - self.reserved
+        if due == now or not crowded:
+            return settled
+        self.reserved |= crowded
+        try:
+            return self.settle()
+        except NoRoom:
+            return settled
 
     def rooms(self) -> dict[int, range]:
         """By the index of each clip's entry, the film frames that it may show."""

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span, clock
@@ -65,10 +67,23 @@ def set_subject(cut: Cut, op: ops.SetSubject, material: Material) -> Cut:
     showing, _ = clips_showing(material, cut, clips, phrase)
     if op.stance == "less":
         weakest = weakest_first(cut, _free(cut, showing, in_sync=True))
-        return vacated(ruled, weakest[: math.ceil(len(showing) * min(op.strength / 2, 0.8))])
+        fewer = weakest[: math.ceil(len(showing) * min(op.strength / 2, 0.8))]
+        return _avoiding(vacated(ruled, fewer), phrase, material)
     for clip in (clip for clip in showing if clip.locked):
         note(sentence(f"{name(cut, clip)} seems to show {phrase}, and stays because it is locked"))
     return vacated(ruled, [clip for clip in showing if not clip.locked])
+
+
+def _avoiding(cut: Cut, phrase: str, material: Material) -> Cut:
+    """Its gaps will take no other shot of the subject, however well that suits the outline."""
+    samples = story_samples(material, cut.rules)
+    if not (cut.gaps and len(samples.still)):
+        return cut
+    shown = np.isin(samples.shot, samples.shot[material.services.likely_shown(samples, phrase)])
+    cells = zip(samples.first[shown].tolist(), samples.end[shown].tolist(), strict=True)
+    avoid = [material.facts.span(first, end) for first, end in cells]
+    gaps = [gap.model_copy(update={"avoid": gap.avoid + avoid}) for gap in cut.gaps]
+    return cut.model_copy(update={"gaps": gaps})
 
 
 def same_subject(one: str, other: str) -> bool:

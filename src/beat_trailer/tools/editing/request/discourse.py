@@ -8,6 +8,7 @@ from beat_trailer.tools.editing.request.lookup.targets import find, kind_of, ref
 from beat_trailer.tools.editing.request.syntax.frames import (
     BESIDE,
     CARDS,
+    CUES,
     ITEMS,
     PRONOUNS,
     SOUNDS,
@@ -130,6 +131,7 @@ def _object_of(clause: Clause, first: Mention | None) -> Mention | None:
         m for m in objects if m.role in ("off", "from") and (m.is_part or m.times or m.words)
     ]
     timed = clause.amounts or clause.want("length") or clause.says("seconds of", "secs of")
+    timed = timed or clause.does("hold")
     measured = [m for m in objects if timed and (m.times or m.is_description)]
     if clause.want("pace") or "mood" in clause.tags:
         return first
@@ -156,7 +158,7 @@ def _topic(outcome: Outcome, scope: Scope) -> Mention | None:
     if meaning and meaning.focus:
         return Mention(ids=meaning.focus, plural=len(meaning.focus) > 1)
     subject = clause.subject or own_subject(clause)
-    named = (*CARDS, *SOUNDS, "line", "lettering")
+    named = (*CARDS, *SOUNDS, *CUES, "line", "lettering")
     exact = [m for m in clause.mentions if m.is_precise or m.noun in named or m.is_part]
     exact = [m for m in exact if m.noun != "act" and not (clause.is_remark and m.role in BESIDE)]
     described = [m for m in clause.mentions if m.definite and (m.is_description or m.near)]

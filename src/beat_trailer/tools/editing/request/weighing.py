@@ -56,6 +56,8 @@ def distinct(operations: Sequence[ops.Operation]) -> list[ops.Operation]:
 def _gives_way(outcome: Outcome, earlier: list[Outcome], later: list[Outcome]) -> bool:
     if not outcome.operations:
         return False
+    if _is_the_purpose(outcome, earlier):
+        return True
     if outcome.is_order:
         unplaced = any(getattr(op, "to", True) is None for op in outcome.operations)
         if unplaced and any(o.problem and o.clause.names("it") for o in later[:1]):
@@ -87,6 +89,15 @@ def _gives_way(outcome: Outcome, earlier: list[Outcome], later: list[Outcome]) -
 def _ids(outcome: Outcome) -> set[str]:
     named = (getattr(op, field, None) for op in outcome.operations for field in ("id", "other"))
     return set(filter(None, named))
+
+
+def _is_the_purpose(outcome: Outcome, earlier: list[Outcome]) -> bool:
+    """As "I want to see her get angry" is after "hold clip 4": it explains, and recuts nothing."""
+    clause = outcome.clause
+    wished = clause.has("wish") and clause.does("show", "hear") and clause.joint in (",", ".")
+    recuts = all(isinstance(op, ops.SetMood | ops.SetSubject) for op in outcome.operations)
+    follows = any(other.is_order and _ids(other) for other in earlier[-1:])
+    return wished and recuts and follows and not clause.has("more", "less", "no", "not")
 
 
 def _restates(later: Outcome, first: Outcome) -> bool:

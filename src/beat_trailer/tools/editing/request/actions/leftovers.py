@@ -39,16 +39,28 @@ def _matters(mention: Mention, clause: Clause, meaning: Meaning) -> bool:
     pointed = mention.definite and mention.is_description and mention.role != "for"
     onto = clause.is_about("card") and mention.role == "over"
     there = mention.noun == "there" and unplaced
+    locks = all(isinstance(op, ops.Lock) for op in meaning.operations) and not clause.does("lock")
+    confined = locks and pointed and mention.role in ("in", "to", "with")
+    ruled = any(isinstance(op, ops.SetSubject) for op in meaning.operations)
+    part_of_it = ruled and mention.role == "of" and mention.noun in ("it", "them")
     return (
         named
         or bounds
         or there
+        or confined
+        or part_of_it
         or (pointed and (whole or onto or (unplaced and bool(mention.role))))
     )
 
 
 def _is_of_something_else(clause: Clause, meaning: Meaning, scope: Scope) -> bool:
-    """Whether it asks to go back and removes, or is of speech and acts on the picture."""
+    """Whether it asks to go back and removes, is of a length and rules on a subject, or is of
+    speech and acts on the picture or its noises."""
+    first = meaning.operations[0]
+    if isinstance(first, ops.SetSubject) and clause.says("seconds") and not first.during:
+        return True
+    if isinstance(first, ops.HearFilm) and clause.does("say"):
+        return True
     if "back" in clause.tags and any(isinstance(op, ops.Remove) for op in meaning.operations):
         return True
     of_clip = kind_of(clause.subject, scope) == "clip" and not clause.is_remark

@@ -27,7 +27,9 @@ def read_level(clause: Clause, scope: Scope) -> Meaning | None:
     if not (stem and sign) or clause.has("not"):
         return None
     of_level = clause.want("level", "size") or clause.does("raise", "lower") or clause.counts("db")
-    if stem in ("line", "cue") and not of_level:
+    placed = clause.want("time") or clause.find("to", "at", "before", "after")
+    turned = stem == "cue" and clause.has("up", "down") and not placed
+    if stem in ("line", "cue") and not (of_level or turned):
         return None
     by_db = sign * min(_decibels(clause) or STEP_DB * clause.degree, MOST_GAIN_DB)
     clause.take_nouns("sound")

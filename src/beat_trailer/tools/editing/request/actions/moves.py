@@ -70,7 +70,7 @@ def _direction(clause: Clause) -> int:
         return shift.sign
     if clause.does("move", "put", "cut") and clause.has("up", "down"):
         return 1 if clause.has("down") else -1
-    return int(clause.does("delay"))
+    return int(clause.does("delay") or (clause.says("push") and clause.has("back")))
 
 
 def _shifted(clause: Clause, scope: Scope, sign: int) -> Meaning:

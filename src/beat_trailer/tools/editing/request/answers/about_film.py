@@ -142,7 +142,7 @@ def about_footage(clause: Clause, scope: Scope) -> Meaning | None:
         )
         return Meaning(replies=[missed])
     replies = [
-        f'In the cut, {numbered(cut, best)} show{"s" * (len(best) == 1)} "{phrase}".'
+        f'In the cut, {numbered(cut, best)} seem{"s" * (len(best) == 1)} to show "{phrase}".'
     ] * bool(best)
     replies += [sentence(f'{numbered(cut, maybe[:MOST_IN_DOUBT])} may show "{phrase}"')] * bool(
         maybe

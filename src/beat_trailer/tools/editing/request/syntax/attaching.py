@@ -67,6 +67,8 @@ def _join_places(clause: Clause, tokens: list[Token], text: str) -> None:
             mention.near, place.used = place, True
             if place.noun in ("it", "them") and index:
                 mention.near = replace(clause.mentions[index - 1], role=place.role)
+            elif place.noun == "it" and clause.is_remark and clause.has("speaker"):
+                mention.near = None  # In "the card goes before I can read it", it is the card.
 
 
 def _join_namesakes(clause: Clause, tokens: list[Token], text: str) -> None:
