@@ -2,7 +2,7 @@
 
 import pytest
 from support.invariants import black, synced
-from support.synthetic import first_cut, moment_of, revised, shows
+from support.synthetic import first_cut, moment_of, revised, shows, synthetic_material
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
@@ -267,3 +267,14 @@ def test_a_hand_made_edge_is_no_way_to_trim_a_clip_below_a_beat(material, cut, d
     edited = adopted(cut.model_copy(update={"clips": clips}), cut, material)
     with pytest.raises(InputError, match="as short as it can be"):
         do(edited, ops.Trim(id=clips[index].id, by_s=0.3))
+
+
+def test_a_hold_that_only_fits_slower_beats_far_away_is_refused(cache):
+    material = synthetic_material(cache, track="drifting")
+    cut = first_cut(material)
+    clip = min(cut.clips[-12:-1], key=lambda each: each.frames)
+    start_s, end_s = (cut.rate.seconds(x) for x in (clip.source_frame, clip.source_end + 3))
+    around = (Span(start_s=start_s - 1, end_s=start_s), Span(start_s=end_s, end_s=end_s + 1))
+    rules = cut.rules.model_copy(update={"keep_out": list(around)})
+    with pytest.raises(InputError, match="no more frames"):
+        apply(cut.model_copy(update={"rules": rules}), [ops.Hold(id=clip.id, by_s=0.3)], material)

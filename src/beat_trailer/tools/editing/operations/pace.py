@@ -60,4 +60,5 @@ def set_pace(cut: Cut, op: ops.SetPace, material: Material) -> Cut:
     if paced.clips == cut.clips and not cut.gaps:
         why = "as short as the beat allows" if faster else "as long as their shots allow"
         note(f"The clips there are locked, in sync with a line, or {why}, so none has changed.")
+        return cut
     return paced

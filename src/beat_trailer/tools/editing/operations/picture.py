@@ -22,6 +22,7 @@ from beat_trailer.tools.editing.operations.words import NoRoom
 Edge = Literal["start", "end"] | None
 
 SHORTEST_CARD_S = 1.0
+MOST_STRAYED_S = 4.0
 KEEPS: dict[Edge, Keeps] = {None: "time", "start": "end", "end": "start"}
 """By the edge that loses frames."""
 
@@ -80,7 +81,7 @@ def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Materia
     row.entries[index] = entry
     beat = beat_at(cut, item.at_frame)
     try:
-        trimmed = row.settle()
+        trimmed = _settled_in_place(row, item, by_s)
     except NoRoom:
         if entry.ties and edge == "start":
             raise NoRoom(
@@ -106,7 +107,7 @@ def hold(cut: Cut, item: Clip | Card, by_s: float, material: Material) -> Cut:
     row.may_end_early = isinstance(item, Card) and not closing_cards(cut)
     available = len(row.rooms()[index]) / item.speed if isinstance(item, Clip) else np.inf
     try:
-        held = row.settle()
+        held = _settled_in_place(row, item, by_s)
     except NoRoom:
         if available > item.frames + beat:
             raise
@@ -163,6 +164,15 @@ def _lasting_out(cut: Cut, title: Card, entry: Entry) -> Entry:
             )
         )
     return replace(entry, least=max(entry.least, least), frames=max(entry.frames, least))
+
+
+def _settled_in_place(row: Row, item: Clip | Card, by_s: float) -> Cut:
+    """Raises `NoRoom` if its new length only fits beats far away, which would upset the cut."""
+    cut = row.settle()
+    moved = find_as(cut, item.id, type(item)).at_frame - item.at_frame
+    if abs(moved) > cut.rate.frame(by_s + MOST_STRAYED_S):
+        raise NoRoom
+    return cut
 
 
 def _measured(entry: Entry, frames: int) -> Entry:

@@ -144,10 +144,21 @@ def move_on(outcome: Outcome, scope: Scope) -> None:
     scope.done.append(outcome)
     if outcome.clause.joint == "reason" and not outcome.meaning:
         return
-    if isinstance(outcome.problem, Unread):
+    if isinstance(outcome.problem, Unread) or _only_hints(outcome):
         scope.topic, scope.lost = None, True
     elif topic := _topic(outcome, scope):
         scope.topic, scope.lost = topic, False
+
+
+def _only_hints(outcome: Outcome) -> bool:
+    """Whether no one mention says what it is about, as in "from the roof to the card" and "she
+    lies in the snow"."""
+    clause = outcome.clause
+    if outcome.meaning or not clause.mentions or any(m.span for m in clause.mentions):
+        return False
+    pictured = all(m.role and m.definite and m.is_description for m in clause.mentions)
+    told = clause.is_remark and clause.has("actor") and pictured
+    return bool(told or (clause.find("from") and clause.find("to")))
 
 
 def _topic(outcome: Outcome, scope: Scope) -> Mention | None:

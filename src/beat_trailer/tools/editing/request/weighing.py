@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from beat_trailer.messages import operations as ops
 from beat_trailer.tools.editing.request.context import Meaning, Outcome
 from beat_trailer.tools.editing.request.discourse import own_subject
-from beat_trailer.tools.editing.request.syntax.frames import CARDS, SOUNDS
+from beat_trailer.tools.editing.request.syntax.frames import BESIDE, CARDS, SOUNDS
 
 RECUTS = (ops.SetPace, ops.SetLength, ops.SetMood, ops.SetSubject, ops.Refill)
 ONCE_EACH = (
@@ -60,6 +60,11 @@ def _gives_way(outcome: Outcome, earlier: list[Outcome], later: list[Outcome]) -
         return True
     if outcome.is_order:
         unplaced = any(getattr(op, "to", True) is None for op in outcome.operations)
+        placed_later = any(o.clause.joint == "reason" and o.clause.find(*BESIDE) for o in later[:1])
+        slips = any(isinstance(op, ops.Slip) for op in outcome.operations)
+        held_end = any(o.clause.does("keep") and o.clause.says("out point") for o in later)
+        if (unplaced and placed_later) or (slips and held_end):
+            return True
         if unplaced and any(o.problem and o.clause.names("it") for o in later[:1]):
             return True
         if (
@@ -78,6 +83,7 @@ def _gives_way(outcome: Outcome, earlier: list[Outcome], later: list[Outcome]) -
         # "keep the first" beside another order only warns, unless that order would recut it.
         changes = [op for o in others for op in o.operations if not isinstance(op, ops.Lock)]
         touched = any(_ids(outcome) & _ids(o) for o in others if o.is_order)
+        touched = touched or any(o.problem for o in later)
         return touched or (bool(changes) and not any(isinstance(op, RECUTS) for op in changes))
     if any(_takes_it_back(other) for other in later):
         return True

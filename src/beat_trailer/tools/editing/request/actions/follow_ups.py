@@ -131,6 +131,13 @@ def _another_choice(clause: Clause, scope: Scope) -> Meaning:
         and (clause.says("the other", "wrong") or not removed)
     ):
         return Meaning(memory.alternatives[0], memory.alternatives[1:], corrects_last=True)
+    if removed and (before := scope.known.previous):
+        gone = {getattr(op, "id", None) for op in memory.operations}
+        for kin in (before.taglines, before.lines):
+            if 0 < len(others := [x.id for x in kin if x.id not in gone]) < len(kin):
+                if others[1:]:
+                    raise Declined("There are several others. Undo, and name the one by its words.")
+                return Meaning([ops.Remove(id=others[0])], corrects_last=True)
     fresh = [clip for clip in scope.cut.clips if clip.id in memory.focus]
     if fresh and (
         not memory.operations or any(isinstance(op, CHOICES) for op in memory.operations)

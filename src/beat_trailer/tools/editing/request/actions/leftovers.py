@@ -3,7 +3,14 @@
 from beat_trailer.messages import operations as ops
 from beat_trailer.tools.editing.request.context import Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.lookup.targets import kind_of
-from beat_trailer.tools.editing.request.syntax.frames import BESIDE, CARDS, SOUNDS, Clause, Mention
+from beat_trailer.tools.editing.request.syntax.frames import (
+    BESIDE,
+    CARDS,
+    CUES,
+    SOUNDS,
+    Clause,
+    Mention,
+)
 
 MOST_STRAY_WORDS = 3
 """Unknown words that may be passed over. It is twice as many where a number names the clip."""
@@ -21,6 +28,7 @@ def check_accounted_for(clause: Clause, meaning: Meaning, scope: Scope) -> None:
         or stray > MOST_STRAY_WORDS * (1 + numbered)
         or any(not amount.used for amount in clause.amounts)
         or _is_of_something_else(clause, meaning, scope)
+        or (clause.says("the other") and _is_of_the_same(clause, meaning, scope))
         or (_hangs_on_an_unknown_verb(clause, left) and not _needs_no_verb(clause, meaning))
     ):
         raise Unread
@@ -39,6 +47,10 @@ def _matters(mention: Mention, clause: Clause, meaning: Meaning) -> bool:
     pointed = mention.definite and mention.is_description and mention.role != "for"
     onto = clause.is_about("card") and mention.role == "over"
     there = mention.noun == "there" and unplaced
+    exact = clause.subject is not None and (clause.subject.is_precise or clause.subject.ids)
+    chooses = any(isinstance(op, ops.Insert) for op in meaning.operations) or (
+        clause.is_about(*CUES) and not exact
+    )
     locks = all(isinstance(op, ops.Lock) for op in meaning.operations) and not clause.does("lock")
     confined = locks and pointed and mention.role in ("in", "to", "with")
     ruled = any(isinstance(op, ops.SetSubject) for op in meaning.operations)
@@ -49,15 +61,17 @@ def _matters(mention: Mention, clause: Clause, meaning: Meaning) -> bool:
         or there
         or confined
         or part_of_it
-        or (pointed and (whole or onto or (unplaced and bool(mention.role))))
+        or (pointed and (whole or onto or chooses or (unplaced and bool(mention.role))))
     )
 
 
 def _is_of_something_else(clause: Clause, meaning: Meaning, scope: Scope) -> bool:
-    """Whether it asks to go back and removes, is of a length and rules on a subject, or is of
-    speech and acts on the picture or its noises."""
+    """Whether it asks to go back and removes, is of a length or a level and rules on a subject,
+    or is of speech and acts on the picture or its noises."""
     first = meaning.operations[0]
     if isinstance(first, ops.SetSubject) and clause.says("seconds") and not first.during:
+        return True
+    if isinstance(first, ops.SetSubject) and clause.want("level"):
         return True
     if isinstance(first, ops.HearFilm) and clause.does("say"):
         return True
@@ -67,6 +81,13 @@ def _is_of_something_else(clause: Clause, meaning: Meaning, scope: Scope) -> boo
     placed = any(m.role in (*BESIDE, "over") for m in clause.mentions if m is not clause.subject)
     spoken = clause.says("says", "saying", "calling") and not placed
     return of_clip and spoken and all(isinstance(op, OF_PICTURE) for op in meaning.operations)
+
+
+def _is_of_the_same(clause: Clause, meaning: Meaning, scope: Scope) -> bool:
+    """Whether it locks or removes what was last spoken of, having named nothing itself."""
+    unnamed = all(mention.noun == "it" for mention in clause.mentions)
+    same = clause.subject is not None and clause.subject in (scope.topic, scope.focus)
+    return unnamed and same and isinstance(meaning.operations[0], ops.Lock | ops.Remove)
 
 
 def _hangs_on_an_unknown_verb(clause: Clause, left: list[Mention]) -> bool:

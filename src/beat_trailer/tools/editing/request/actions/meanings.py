@@ -20,7 +20,7 @@ from beat_trailer.tools.editing.request.actions.whole import read_whole
 from beat_trailer.tools.editing.request.context import Meaning, Scope, Unread
 from beat_trailer.tools.editing.request.discourse import subject_of
 from beat_trailer.tools.editing.request.lookup.targets import ITEM_KINDS, kind_of
-from beat_trailer.tools.editing.request.syntax.frames import BESIDE, Clause, Mention
+from beat_trailer.tools.editing.request.syntax.frames import BESIDE, SOUNDS, Clause, Mention
 
 BY_MATTER = (
     *(read_film, read_return, read_lines, read_card_text, read_lettering),
@@ -40,6 +40,8 @@ def read_clause(clause: Clause, scope: Scope) -> Meaning | None:
     if not _says_anything(clause):
         return None
     clause.subject = subject_of(clause, scope)
+    if clause.says("lift") and clause.is_about(*SOUNDS) and not clause.has("out", "off"):
+        clause.verbs = ["raise"]  # A clip that is lifted goes, but a sound comes up.
     meaning = _meaning(clause, scope)
     if meaning and meaning.operations:
         check_accounted_for(clause, meaning, scope)

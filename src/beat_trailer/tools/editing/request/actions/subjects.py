@@ -45,6 +45,11 @@ def read_subjects(clause: Clause, scope: Scope) -> Meaning | None:
     stance, implied = _stance(clause, subject)
     if stance is None or (stance == "none" and _is_one_clip(subject, clause, scope)):
         return None
+    one_shot = any(
+        m.noun == "clip" and not m.plural for o in scope.done[-1:] for m in o.clause.mentions
+    )
+    if stance == "less" and subject is scope.topic and one_shot:
+        return None  # Less of a shot is a trim.
     if clause.find("except"):
         raise Declined(
             "BEAT cannot make that exception. Lock the clip to keep, and then ask again."

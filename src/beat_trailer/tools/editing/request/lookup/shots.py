@@ -14,7 +14,8 @@ from beat_trailer.tools.editing.request.context import Declined, Scope
 from beat_trailer.tools.editing.sightings import stretches
 
 FRAMING = re.compile(
-    r"^(?:(?:the|a|an|any|some|that|those|these|nice|good|great|lovely|of|shots?|clips?|we|see) )+"
+    r"^(?:(?:the|a|an|any|some|that|those|these|nice|good|great|lovely|of|shots?|clips?|we|see"
+    r"|first) )+"
     r"|(?: (?:shots?|clips?|scenes?|footage|stuff|bits?|in it|in them|on screen))+$",
     re.IGNORECASE,
 )

@@ -243,6 +243,8 @@ def _clips(mention: Mention, clips: list[Clip], scope: Scope) -> Found:
         edge = by_number(mention.numbers, clips, "clip")
         fits = not sure or all(clip in (*sure, *perhaps) for clip in edge)
         return Found(edge if fits else by_number(mention.numbers, in_order, "such clip"))
+    if len(perhaps) == 1 and not sure and mention.noun == "clip" and not mention.plural:
+        return Found(perhaps)  # The user has said that there is such a shot.
     if not sure:
         hint = f"; it might be {numbered(cut, perhaps[:3])}" if perhaps else ""
         raise Declined(f'No clip clearly shows "{mention.words}"{hint}. Give the clip\'s number.')
