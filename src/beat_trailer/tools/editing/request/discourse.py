@@ -303,15 +303,18 @@ def _pointed_at(subject: Mention, clause: Clause, scope: Scope) -> Mention | Non
 
 def _the_others(clause: Clause, scope: Scope) -> Mention | None:
     """As in "21 and 23 are alike; keep 21 and drop the other", or "the other lines can go"."""
-    if not (clause.says("the other", "the others") and scope.topic and clause.verbs):
+    if not (clause.says("the other", "the others") and clause.verbs):
+        return None
+    worded = scope.context and clause.does("say") and kind_of(scope.focus, scope) == "card"
+    if not (topic := scope.topic or (scope.focus if worded else None)):
         return None
     own = clause.find(where=lambda m: m.noun in ("card", "line") and m.is_general)
-    if not own and (kind := kind_of(scope.topic, scope)) in ("card", "line"):
+    if not own and (kind := kind_of(topic, scope)) in ("card", "line"):
         own = Mention(noun=kind)
     earlier = (m for o in scope.done for m in o.clause.mentions if len(m.numbers) > 1)
     if not (group := Mention(noun=own.noun, plural=True) if own else next(earlier, None)):
         return None
-    spared = find(scope.topic, scope).items
+    spared = find(topic, scope).items
     clause.take_all(where=lambda m: m is own or m.noun == "rest" or (m.numbers and not m.noun))
     if not (ids := [item.id for item in find(group, scope).items if item not in spared]):
         raise Declined("There is no other.")

@@ -73,6 +73,11 @@ def _gives_way(outcome: Outcome, earlier: list[Outcome], later: list[Outcome]) -
             and any(o.meaning and o.meaning.go_to for o in later)
         ):
             return True
+        moves = [
+            any(isinstance(op, ops.Move) for op in o.operations) for o in (*earlier[-1:], outcome)
+        ]
+        if moves == [True, True] and not outcome.clause.verbs and outcome.clause.words[0] == "last":
+            return True  # "Last thing before the title" says again where the other is to go.
         swapped = {id_ for o in earlier if o.clause.does("swap") for id_ in _ids(o)}
         explains = outcome.clause.has("first", "last") and _ids(outcome) & swapped
         return bool(explains) or any(_restates(other, outcome) for other in later)

@@ -233,6 +233,13 @@ def _new_card(clause: Clause, scope: Scope) -> Meaning | None:
         "move", "swap", "lock", "keep", "hear"
     ):
         return None
+    if clause.says("under", "underneath", "beneath", "below") and clause.find(
+        "over", where=lambda m: m.noun == "title"
+    ):
+        raise Declined(
+            "A line under the title needs `--slate` when the trailer is made. "
+            "Or add a card after the title."
+        )
     last = clause.take(where=lambda m: m.noun == "card" and m.numbers == [-1] and m.indefinite)
     clause.take_all(where=lambda m: m in texts or m is named or m.noun == "black")
     clause.take_all("", where=lambda m: m.noun == "card")

@@ -31,6 +31,8 @@ def read_resize(clause: Clause, scope: Scope) -> Meaning | None:
     """For a clause whose subject is one or more items."""
     subject, cut = clause.subject, scope.cut
     assert subject
+    if clause.does_only("keep") and clause.says("the longer", "the shorter"):
+        return Meaning()
     sign, implied = _direction(clause)
     end = clause.find(
         where=lambda m: m.noun in ("start", "end") or bool(m.span and 0 in m.span and not m.role)

@@ -28,7 +28,8 @@ def read_level(clause: Clause, scope: Scope) -> Meaning | None:
         return None
     of_level = clause.want("level", "size") or clause.does("raise", "lower") or clause.counts("db")
     placed = clause.want("time") or clause.find("to", "at", "before", "after")
-    turned = stem == "cue" and clause.has("up", "down") and not placed
+    heard = stem == "cue" or clause.says("bump") or any(o.clause.want("level") for o in scope.done)
+    turned = heard and clause.has("up", "down") and not placed
     if stem in ("line", "cue") and not (of_level or turned):
         return None
     by_db = sign * min(_decibels(clause) or STEP_DB * clause.degree, MOST_GAIN_DB)

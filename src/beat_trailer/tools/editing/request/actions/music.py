@@ -168,7 +168,9 @@ def _stop(clause: Clause, scope: Scope) -> Meaning | None:
     clause.take_nouns("music", "sound", "stop")
     if clause.take("over", "in", where=lambda m: m.noun in ("dialogue", "line") and m.is_general):
         return Meaning([ops.StopMusic(during=span_of(cut, [line])) for line in cut.lines])
-    if before := not clause.find("from", "after") and clause.take("before"):
+    near = clause.subject.near if amount and clause.subject else None
+    ends_at = near if near and near.role == "before" else None
+    if before := not clause.find("from", "after") and (clause.take("before") or ends_at):
         end_s = range_of(before, scope).start_s
         during = Span(start_s=max(end_s - (length_s or STOP_S), 0), end_s=end_s)
         return Meaning([ops.StopMusic(during=during)])

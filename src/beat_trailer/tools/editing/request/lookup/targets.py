@@ -207,6 +207,13 @@ def _among(mention: Mention, items: Sequence[AnyItem], scope: Scope) -> Found:
     if not items:
         raise Declined(f"The cut has no {kind} there.")
     if kind in CUES and not (mention.numbers or mention.times):
+        spoken_of = (m for o in scope.done for m in o.clause.mentions if m.noun == kind)
+        if (
+            items[1:]
+            and not mention.plural
+            and any(m.near or m.times for m in spoken_of if m is not mention)
+        ):
+            raise Declined(f"Which one? The cut has {listed([name(cut, x) for x in items])}.")
         return Found(items) if mention.plural else Found(items[-1:], items[:-1])
     texts = [getattr(item, "text", "") for item in items]
     chosen = items
