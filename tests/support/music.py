@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from scipy.io import wavfile
 
+from beat_trailer.messages.music import Beat
+
 RATE = 22_050
 ROOTS_HZ = (110.0, 87.31, 130.81, 98.0)
 DECAY_S = 3.5
@@ -95,3 +97,18 @@ def _add(sound, at_s, note):
 
 def _write(path, sound):
     wavfile.write(path, RATE, (29_000 * sound / max(np.abs(sound).max(), 1)).astype(np.int16))
+
+
+def steady_beats(bpm, energies, metre):
+    """One beat for each energy."""
+    return [
+        Beat(
+            at_s=n * 60 / bpm,
+            bar=n // metre,
+            in_bar=n % metre,
+            source_bar=0,
+            energy=energy,
+            accent=0,
+        )
+        for n, energy in enumerate(energies)
+    ]

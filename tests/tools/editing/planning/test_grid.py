@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.music import steady_beats
 from support.synthetic import synthetic_material
 
 from beat_trailer.messages.base import Rate
 from beat_trailer.messages.cut import Clip, Cut
 from beat_trailer.messages.dialogue import SpokenLine
-from beat_trailer.messages.music import Beat, MusicEdit
+from beat_trailer.messages.music import MusicEdit
 from beat_trailer.tools.editing.grid import with_music
 from beat_trailer.tools.editing.length import natural_length, reading_s
 from beat_trailer.tools.editing.planning.placing import place_words
@@ -20,17 +21,7 @@ rates = st.sampled_from([FILM, Rate(num=30000, den=1001), Rate(num=50), Rate(num
 
 
 def edit(bpm, energies, metre=4):
-    beats = [
-        Beat(
-            at_s=n * 60 / bpm,
-            bar=n // metre,
-            in_bar=n % metre,
-            source_bar=0,
-            energy=energy,
-            accent=0,
-        )
-        for n, energy in enumerate(np.repeat(energies, metre))
-    ]
+    beats = steady_beats(bpm, np.repeat(energies, metre), metre)
     return MusicEdit(parts=[], beats=beats, last_hit_s=len(beats) * 60 / bpm)
 
 

@@ -4,12 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from support.music import steady_beats
 from support.synthetic import first_cut, synthetic_material
 
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Rate
 from beat_trailer.messages.cut import Cut, Gap
-from beat_trailer.messages.music import Beat, MusicEdit
+from beat_trailer.messages.music import MusicEdit
 from beat_trailer.tools.editing.grid import with_music
 from beat_trailer.tools.editing.planning.phrasing import phrased, variety
 from beat_trailer.tools.editing.planning.plan import make_plan
@@ -18,17 +19,7 @@ from beat_trailer.tools.editing.presets import DEFAULT
 
 def slots_on(cache, bpm, length_s, metre=4, builds=False):
     count = int((length_s - 3) * bpm / 60)
-    beats = [
-        Beat(
-            at_s=n * 60 / bpm,
-            bar=n // metre,
-            in_bar=n % metre,
-            source_bar=0,
-            energy=n / count if builds else 0.5,
-            accent=0,
-        )
-        for n in range(count)
-    ]
+    beats = steady_beats(bpm, [n / count if builds else 0.5 for n in range(count)], metre)
     edit = MusicEdit(parts=[], beats=beats, last_hit_s=count * 60 / bpm)
     cut = Cut(film="", music="", rate=Rate(num=24), frames=24 * length_s, clips=[], music_parts=[])
     cut = with_music(cut, edit, synthetic_material(cache))

@@ -16,6 +16,8 @@ from beat_trailer.tools.editing.request.syntax.tokens import DATE
 TEXT_ROLES = ("", "to", "as", "with", "for", "by")
 """A quotation with any other preposition is a place."""
 
+UNDER = ("under", "underneath", "beneath", "below")
+
 
 def read_card_text(clause: Clause, scope: Scope) -> Meaning | None:
     if clause.does("hear"):
@@ -201,7 +203,7 @@ def _card_reworded(clause: Clause, scope: Scope) -> Mention | None:
     if _is_placed(clause):
         return None
     if old := clause.find("instead", "for", "over", "in", "as", "not", where=is_card):
-        if old.noun != "title" or not clause.says("under", "underneath", "beneath", "below"):
+        if old.noun != "title" or not clause.says(*UNDER):
             return old
         old.used = any(card.role == "slate" for card in scope.cut.cards)
         return Mention(noun="slate") if old.used else None
@@ -233,9 +235,7 @@ def _new_card(clause: Clause, scope: Scope) -> Meaning | None:
         "move", "swap", "lock", "keep", "hear"
     ):
         return None
-    if clause.says("under", "underneath", "beneath", "below") and clause.find(
-        "over", where=lambda m: m.noun == "title"
-    ):
+    if clause.says(*UNDER) and clause.find("over", where=lambda m: m.noun == "title"):
         raise Declined(
             "A line under the title needs `--slate` when the trailer is made. "
             "Or add a card after the title."
