@@ -3,7 +3,7 @@
 import uuid
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from beat_trailer.messages.base import Message, Span
 from beat_trailer.messages.brief import Analysis, Brief
@@ -116,15 +116,26 @@ class Attention(Message):
     memory: Memory
 
 
+class ToolUse(Message):
+    """A model's call of one tool, and what it was told."""
+
+    name: str
+    arguments: dict[str, JsonValue]
+    result: str
+    refused: bool = False
+    images: int = 0
+
+
 class TraceEvent(Message):
     """One line of a version's trace."""
 
     format: Literal[1] = 1
-    kind: Literal["node", "stage", "note", "call"]
+    kind: Literal["node", "stage", "note", "call", "tool"]
     node: str
     text: str
     seconds: float = 0.0
     call: ModelCall | None = None
+    tool: ToolUse | None = None
 
 
 class Trace(Message):
