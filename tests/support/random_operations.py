@@ -66,6 +66,7 @@ class _Draws:
             ops.Lock: anything,
             ops.Unlock: {"id": self.id([item for item in cut.items() if item.locked])},
             ops.SetTransition: clip | {"kind": one("cut", "dissolve", "flash", "fade", "fade out")},
+            ops.SetCrop: clip | {"centre": one(None, uniform(0, 1), uniform(0, 1))},
             ops.AddBlack: {"to": self.place(), "seconds": uniform(0.2, 2)},
             ops.AddCard: {
                 "text": one(*TEXTS),

@@ -123,6 +123,15 @@ class SetTransition(Message):
     kind: Transition | Literal["fade out"]
 
 
+class SetCrop(Message):
+    """Fix a clip's crop in the vertical and square versions, or with null let it follow again."""
+
+    op: Literal["set_crop"] = "set_crop"
+    id: str
+    centre: Annotated[float, Field(ge=0, le=1)] | None
+    """From 0 at the picture's left to 1 at its right, or from top to bottom of an upright one."""
+
+
 class AddBlack(Message):
     """Put a moment of black between two clips."""
 
@@ -363,6 +372,7 @@ AnyOperation = (
     | Lock
     | Unlock
     | SetTransition
+    | SetCrop
     | AddBlack
     | AddCard
     | SetCard

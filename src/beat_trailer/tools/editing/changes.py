@@ -222,6 +222,10 @@ def _field(old: AnyItem, new: AnyItem, field: str) -> str:
     if field == "case":
         cases = {"upper": "in capitals", "lower": "in lower case", "typed": "as it was typed"}
         return f"is now set {cases.get(now, 'in the case of its style')}"
+    if field == "focus":
+        if now is None:
+            return "has a crop that follows its subject again"
+        return f"has its vertical and square crop fixed at {now:.0%} of the way across"
     if field == "size":
         return f"is now at {now:.0%} of its style's size"
     if field == "gain_db":

@@ -10,7 +10,15 @@ from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Line
 from beat_trailer.store.cut_file import first_fault
 from beat_trailer.tools.editing.changes import listed
 from beat_trailer.tools.editing.guard import hidden
-from beat_trailer.tools.editing.items import AnyItem, changed, find, name, sentence, without
+from beat_trailer.tools.editing.items import (
+    AnyItem,
+    changed,
+    find,
+    find_as,
+    name,
+    sentence,
+    without,
+)
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import (
     cards,
@@ -186,6 +194,10 @@ def _lock(cut: Cut, op: ops.Lock | ops.Unlock, material: Material) -> Cut:
     return changed(cut, find(cut, op.id), locked=isinstance(op, ops.Lock))
 
 
+def _set_crop(cut: Cut, op: ops.SetCrop, material: Material) -> Cut:
+    return changed(cut, find_as(cut, op.id, Clip), focus=op.centre)
+
+
 def _cannot(cut: Cut, item: AnyItem, done: str) -> InputError:
     return InputError(sentence(f"{name(cut, item)} cannot be {done}"))
 
@@ -198,6 +210,7 @@ HANDLERS: dict[type, Callable[[Cut, Any, Material], Cut]] = {
     ops.Remove: _remove,
     ops.Lock: _lock,
     ops.Unlock: _lock,
+    ops.SetCrop: _set_crop,
     ops.Slip: picture.slip,
     ops.Insert: inserting.insert,
     ops.Replace: inserting.replace_clip,
