@@ -49,7 +49,7 @@ class Trim(Message):
     id: str
     by_s: Seconds
     edge: Literal["start", "end"] | None = None
-    """Which end of a clip loses frames. By default, the one that disturbs the rest least."""
+    """Which end loses frames. By default, the one that disturbs the rest least."""
 
 
 class Hold(Message):
@@ -58,6 +58,8 @@ class Hold(Message):
     op: Literal["hold"] = "hold"
     id: str
     by_s: Seconds
+    edge: Literal["start", "end"] | None = None
+    """Which end gains frames. By default, the one that disturbs the rest least."""
 
 
 class Slip(Message):

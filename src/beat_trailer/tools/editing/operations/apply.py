@@ -171,13 +171,13 @@ def _resize(cut: Cut, op: ops.Trim | ops.Hold, material: Material) -> Cut:
     if isinstance(item, Line):
         raise _cannot(cut, item, "made shorter or longer, since it is played whole")
     if isinstance(item, Cue | FilmSound):
-        return cues.resize(cut, item, by_s, material)
+        return cues.resize(cut, item, by_s, op.edge, material)
     if cut.title and item in slates_under(cut, cut.title):
         item = cut.title
     if isinstance(item, Card) and Row(cut, material).index(item) is None:
-        return overlays.resize(cut, item, by_s, material)
+        return overlays.resize(cut, item, by_s, op.edge, material)
     if isinstance(op, ops.Hold):
-        return picture.hold(cut, item, op.by_s, material)
+        return picture.hold(cut, item, op.by_s, op.edge, material)
     return picture.trim(cut, item, op.by_s, op.edge, material)
 
 

@@ -17,7 +17,7 @@ from beat_trailer.tools.editing.items import (
 )
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import retiming, sound
-from beat_trailer.tools.editing.operations.places import frames_of, neighbour, start_for
+from beat_trailer.tools.editing.operations.places import Edge, frames_of, neighbour, start_for
 from beat_trailer.tools.editing.sound import design
 from beat_trailer.tools.editing.sound.effects import suited_effects, with_effects
 from beat_trailer.tools.editing.sound.levels import opening_frames
@@ -125,11 +125,11 @@ def move(cut: Cut, item: Cue | FilmSound, to: ops.Place) -> Cut:
     return changed(cut, placed_as(item, place))
 
 
-def resize(cut: Cut, item: Cue | FilmSound, by_s: float, material: Material) -> Cut:
-    """A sound keeps its moment: a swell changes at its start, and any other at its end. An effect
-    grows no further than its clip, and not into speech."""
+def resize(cut: Cut, item: Cue | FilmSound, by_s: float, edge: Edge, material: Material) -> Cut:
+    """A sound keeps its moment, whatever the `edge`: a swell changes at its start, and any other at
+    its end. An effect grows no further than its clip, and not into speech."""
     if isinstance(item, Cue) and not item.is_sound:
-        return sound.resize_cue(cut, item, by_s)
+        return sound.resize_cue(cut, item, by_s, edge)
     rate, lies = cut.rate, item.placed(cut.rate)
     beat = beat_at(cut, lies.at_frame)
     frames = lies.frames + max(round(rate.frame(abs(by_s)) / beat), 1) * beat * (

@@ -71,7 +71,7 @@ def _reused(cut: Cut, clip: Clip, op: ops.Insert, material: Material) -> Cut:
     if 2 * abs(cut.rate.frame(by_s)) > beat_at(cut, clip.at_frame):
         try:
             if by_s > 0:
-                cut = picture.hold(cut, clip, by_s, material)
+                cut = picture.hold(cut, clip, by_s, None, material)
             else:
                 cut = picture.trim(cut, clip, -by_s, None, material)
         except InputError as error:

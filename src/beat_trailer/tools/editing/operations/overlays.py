@@ -11,6 +11,7 @@ from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.entries import SHORTEST_TITLE_S
 from beat_trailer.tools.editing.operations.picture import SHORTEST_CARD_S
 from beat_trailer.tools.editing.operations.places import (
+    Edge,
     closing_cards,
     neighbour,
     over_picture,
@@ -69,22 +70,30 @@ def swap(cut: Cut, one: Card, other: Card, material: Material) -> Cut:
     return cut
 
 
-def resize(cut: Cut, card: Card, by_s: float, material: Material) -> Cut:
+def resize(cut: Cut, card: Card, by_s: float, edge: Edge, material: Material) -> Cut:
     """Lengthen a card by whole beats, or with a negative time shorten it.
 
-    A title grows at its start, and shrinks there until it is back on the last hit.
+    A title grows at its start, and shrinks there until it is back on the last hit. Any other
+    card changes at its end, unless `edge` is its start.
     """
     early_title = card.role != "tagline" and (by_s > 0 or card.at_frame < cut.hit_frame)
-    if early_title:
+    at_start = card.role == "tagline" and edge == "start"
+    if early_title or at_start:
         by = card.at_frame - whole_beats(cut, card.at_frame, -by_s)
     else:
         by = whole_beats(cut, card.end_frame, by_s) - card.end_frame
     if by_s > 0:
-        return with_length(cut, card, card.frames + (by or cut.rate.frame(by_s)), material)
+        frames = card.frames + (by or cut.rate.frame(by_s))
+        if at_start and card not in closing_cards(cut) and frames <= card.end_frame:
+            longer = _at(card, card.end_frame - frames, frames)
+            longer = longer.model_copy(update={"reason": "request"})
+            return _making_room(without(cut, card), [longer], material)
+        return with_length(cut, card, frames, material)
     frames = max(card.frames + by, cut.rate.frame(SHORTEST_CARD_S))
     if frames >= card.frames:
         raise InputError(sentence(f"{name(cut, card)} is as short as it can be"))
     start = min(card.end_frame - frames, cut.hit_frame) if early_title else card.at_frame
+    start = card.end_frame - frames if at_start else start
     group = [card.model_copy(update={"reason": "request"}), *slates_under(cut, card)]
     return added(without(cut, *group), *(_at(each, start, frames) for each in group))
 

@@ -1,7 +1,6 @@
 """Operations that rearrange and retime clips, and the cards that share their row."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -15,16 +14,14 @@ from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import entries as gives
 from beat_trailer.tools.editing.operations.entries import MOST_CLOSING_BLACK_S, Entry, Keeps
 from beat_trailer.tools.editing.operations.footage import talks
-from beat_trailer.tools.editing.operations.places import closing_cards
-from beat_trailer.tools.editing.operations.row import Row
+from beat_trailer.tools.editing.operations.places import Edge, closing_cards
+from beat_trailer.tools.editing.operations.row import ON_TIME, Row
 from beat_trailer.tools.editing.operations.words import NoRoom
-
-Edge = Literal["start", "end"] | None
 
 SHORTEST_CARD_S = 1.0
 MOST_STRAYED_S = 4.0
 KEEPS: dict[Edge, Keeps] = {None: "time", "start": "end", "end": "start"}
-"""By the edge that loses frames."""
+"""By the edge that gains or loses frames."""
 
 
 def move(cut: Cut, item: Clip | Card, to: ops.Place, material: Material) -> Cut:
@@ -69,8 +66,8 @@ def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Materia
     follow it."""
     row, rate = Row(cut, material), cut.rate
     index = row.index_of(item)
-    entry = _measured(row.entries[index], item.frames - rate.frame(by_s))
-    entry = replace(entry, most=item.frames - jitter(rate) - 1, keeps=KEEPS[edge])
+    entry = _measured(row.entries[index], item.frames - rate.frame(by_s), edge)
+    entry = replace(entry, most=item.frames - jitter(rate) - 1)
     if isinstance(item, Card):
         entry = replace(entry, least=min(entry.least, rate.frame(SHORTEST_CARD_S)))
     if isinstance(item, Card) and item.role != "tagline":
@@ -97,12 +94,12 @@ def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Materia
     return trimmed
 
 
-def hold(cut: Cut, item: Clip | Card, by_s: float, material: Material) -> Cut:
+def hold(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Material) -> Cut:
     """Lengthen a clip, or a card on black. If it falls a beat short or more, a note says why."""
     row, rate = Row(cut, material), cut.rate
     index, beat = row.index_of(item), beat_at(cut, item.at_frame)
     wanted = min(item.frames + rate.frame(by_s), cut.frames)
-    row.entries[index] = _measured(row.entries[index], wanted)
+    row.entries[index] = _measured(row.entries[index], wanted, edge)
     row.update(index, least=item.frames + jitter(rate) + 1)
     row.may_end_early = isinstance(item, Card) and not closing_cards(cut)
     available = len(row.rooms()[index]) / item.speed if isinstance(item, Clip) else np.inf
@@ -123,17 +120,26 @@ def hold(cut: Cut, item: Clip | Card, by_s: float, material: Material) -> Cut:
     return held
 
 
-def slip(cut: Cut, op: ops.Slip, material: Material) -> Cut:
-    """It goes as far as the shot allows, and a note says if that is less than was asked."""
-    clip, row = find_as(cut, op.id, Clip), Row(cut, material)
+def slip_room(cut: Cut, clip: Clip, material: Material) -> range:
+    """The film frames that the clip can be slipped over, its own among them.
+
+    Raises `InputError` if it must stay in sync with a line.
+    """
     if any(cut.in_sync(clip, line) for line in cut.lines) and talks(material.facts, clip):
         raise InputError(
             sentence(f"{name(cut, clip)} is in sync with its line; remove or move the line first")
         )
+    row = Row(cut, material)
+    row.update(row.index_of(clip), frames=gives.ENDLESS, ties=())
+    return row.rooms()[row.index_of(clip)]
+
+
+def slip(cut: Cut, op: ops.Slip, material: Material) -> Cut:
+    """It goes as far as the shot allows, and a note says if that is less than was asked."""
+    clip = find_as(cut, op.id, Clip)
+    room, length = slip_room(cut, clip, material), clip.source_end - clip.source_frame
     if not (by := cut.rate.frame(op.by_s)):
         return cut
-    row.update(row.index_of(clip), frames=gives.ENDLESS, ties=())
-    room, length = row.rooms()[row.index_of(clip)], clip.source_end - clip.source_frame
     start = int(np.clip(clip.source_frame + by, room.start, room.stop - length))
     side = "later" if by > 0 else "earlier"
     if start == clip.source_frame:
@@ -175,6 +181,11 @@ def _settled_in_place(row: Row, item: Clip | Card, by_s: float) -> Cut:
     return cut
 
 
-def _measured(entry: Entry, frames: int) -> Entry:
-    give = gives.MEASURED._replace(move=entry.give.move)
-    return replace(entry.as_requested(), frames=max(frames, 1), give=give)
+def _measured(entry: Entry, frames: int, edge: Edge) -> Entry:
+    """The entry with a new length. If an edge is named, the other stays where it is if it can."""
+    frames = max(frames, 1)
+    give = gives.MEASURED._replace(move=entry.give.move, drift=ON_TIME if edge else 0)
+    at_frame = entry.item.end_frame - frames if edge == "start" else entry.at_frame
+    return replace(
+        entry.as_requested(), at_frame=at_frame, frames=frames, give=give, keeps=KEEPS[edge]
+    )

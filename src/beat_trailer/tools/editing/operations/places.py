@@ -1,11 +1,15 @@
 """From the places and ranges that operations name to frames of the trailer."""
 
+from typing import Literal
+
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.cut import Card, Cut
 from beat_trailer.messages.operations import Place
 from beat_trailer.messages.rules import Scoped
 from beat_trailer.tools.editing.items import AnyItem, find
+
+Edge = Literal["start", "end"] | None
 
 
 def frame_of(cut: Cut, at_s: float | None) -> int:

@@ -16,7 +16,7 @@ from beat_trailer.tools.editing.items import (
 )
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.footage import talks
-from beat_trailer.tools.editing.operations.places import frames_of, start_for
+from beat_trailer.tools.editing.operations.places import Edge, frames_of, start_for
 
 
 def set_level(cut: Cut, op: ops.SetLevel, material: Material) -> Cut:
@@ -53,15 +53,14 @@ def move_cue(cut: Cut, cue: Cue, to: ops.Place) -> Cut:
     return changed(cut, cue, at_sample=new.at_sample, samples=new.samples)
 
 
-def resize_cue(cut: Cut, cue: Cue, by_s: float) -> Cut:
-    """A stop keeps the beat that the music comes back on, and any other cue its start.
-
-    One that cannot grow that way grows the other.
+def resize_cue(cut: Cut, cue: Cue, by_s: float, edge: Edge) -> Cut:
+    """With no `edge`, a stop keeps the beat that the music comes back on, and any other cue its
+    start. One that cannot grow that way grows the other.
     """
     lies = cue.placed(cut.rate)
     first, end = lies.at_frame, lies.end_frame
-    at_start = cue.kind == "stop"
-    if by_s > 0 and (first == 0 if at_start else end >= cut.frames):
+    at_start = edge == "start" if edge else cue.kind == "stop"
+    if not edge and by_s > 0 and (first == 0 if at_start else end >= cut.frames):
         at_start = not at_start
     beat = min(beat_at(cut, first), lies.frames)
     if at_start:
