@@ -1,13 +1,23 @@
 import shutil
+from threading import Thread
 
 import pytest
 from fastapi.testclient import TestClient
-from support.studio import ADDRESS, MARKUP, PORT, TOKEN
+from playwright.sync_api import expect, sync_playwright
+from support.studio import ADDRESS, MARKUP, PATIENCE_S, PORT, TOKEN
 
 from beat_trailer import api
 from beat_trailer.settings import load_settings
-from beat_trailer.web.app import create_app
+from beat_trailer.web.app import Server, create_app
 from beat_trailer.web.studio import Studio
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="session")
@@ -59,3 +69,40 @@ def stranger(studio):
 def client(stranger):
     stranger.get(f"/jobs?token={TOKEN}").raise_for_status()
     return stranger
+
+
+@pytest.fixture
+def address(studio):
+    """Where a real server has the studio, with its token."""
+    server = Server(studio, 0)
+    thread = Thread(target=server.run)
+    thread.start()
+    yield server.address
+    server.stop()
+    thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an event loop running, so it is closed before another module's tests."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=PATIENCE_S * 1000)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        context.set_default_timeout(PATIENCE_S * 1000)
+        yield context.new_page()
+
+
+@pytest.fixture
+def errors(page):
+    """What the page's scripts throw, and what its console reports as an error."""
+    found = []
+    page.context.on("console", lambda line: line.type == "error" and found.append(line.text))
+    page.context.on("weberror", lambda error: found.append(str(error.error)))
+    return found

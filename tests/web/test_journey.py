@@ -1,54 +1,17 @@
 """One sitting at the studio, in a real browser."""
 
-import shutil
-from threading import Thread
-
 import opentimelineio as otio
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support.studio import MARKUP, PATIENCE_S, wait_until
+from playwright.sync_api import expect
+from support.studio import MARKUP, wait_until
 
 from beat_trailer import api
-from beat_trailer.web.app import Server
-
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-]
-
-
-@pytest.fixture
-def address(studio):
-    server = Server(studio, 0)
-    thread = Thread(target=server.run)
-    thread.start()
-    yield server.address
-    server.stop()
-    thread.join()
-
-
-@pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        context = browser.new_context(viewport={"width": 1280, "height": 720})
-        context.set_default_timeout(PATIENCE_S * 1000)
-        expect.set_options(timeout=PATIENCE_S * 1000)
-        yield context.new_page()
-        browser.close()
 
 
 def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
-    address, page, settings, sample_track
+    address, page, errors, settings, sample_track
 ):
-    errors, newest = [], page.locator(".turn").last
-    page.context.on("console", lambda line: line.type == "error" and errors.append(line.text))
-    page.context.on("weberror", lambda error: errors.append(str(error.error)))
+    newest = page.locator(".turn").last
 
     def cut():
         return api.present(settings=settings).cut
