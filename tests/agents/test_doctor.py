@@ -1,4 +1,4 @@
-from support.scripted import Script, make_models
+from support.scripted import Script, ToolChat, make_models
 from support.servers import HttpFault, mock_server
 
 from beat_trailer.agents import doctor
@@ -35,15 +35,23 @@ def test_each_backend_is_checked_once_for_what_its_agents_need(cache):
         found = checks(cache, **good.settings, parser=locked.settings)
     assert list(failures(found)) == ["Backend for parser: reachable"]
     assert found["Backend for writer, critic: sees images"].ok
-    assert len(good.requests) == 3
+    assert len(good.requests) == 5
 
 
-def test_schema_and_sight_are_judged_apart(cache):
-    prose = Script(check_schema=["Five"] * 2, check_sight=["Green."] * 2 + ["Yellow."] * 2)
-    [name] = failures(checks(cache, prose))
-    assert name.endswith("keeps to a schema")
-    [name] = failures(checks(cache, Script(check_sight=[{"colour": "green"}] * 2)))
-    assert name.endswith("sees images")
+def test_schema_tools_and_sight_are_judged_apart_and_afresh(cache):
+    def answers(found):
+        return [c.detail[:3] for name, c in found.items() if name.endswith(("tools", "images"))]
+
+    with mock_server(script=Script(check_schema=["Five"] * 2)) as server:
+        found = checks(cache, **server.settings)
+        [name] = failures(found)
+        assert name.endswith("keeps to a schema")
+        assert answers(found) == ["yes", "yes"]
+        server.chat = ToolChat(weak=True)
+        assert answers(checks(cache, **server.settings)) == ["no,", "yes"]
+        server.chat = ToolChat(blind=True)
+        assert answers(checks(cache, **server.settings)) == ["yes", "no,"]
+        assert not make_models(cache, **server.settings)[0].abilities("critic").sight
 
 
 def test_each_setting_is_shown_with_its_source_and_no_key(cache, monkeypatch):

@@ -3,8 +3,10 @@
 import base64
 import io
 import json
+import re
 import uuid
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from langchain_core.language_models import BaseChatModel
@@ -13,8 +15,10 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from PIL import Image
 from pydantic import Field
 
+from beat_trailer.agents.model import trial
 from beat_trailer.agents.model.client import Models
 from beat_trailer.progress import listening
+from beat_trailer.prompts import render
 from beat_trailer.settings import load_settings
 
 ASKS_FOR = {
@@ -23,7 +27,6 @@ ASKS_FOR = {
     "pick_lines": '{"lines"',
     "watch": '"complaints"',
     "check_schema": '{"sum"',
-    "check_sight": '{"colour"',
 }
 TAGLINES = ["Nothing stays lost forever", "Every road leads home"]
 
@@ -41,14 +44,37 @@ def restated(request):
 
 
 def text_of(turn):
-    content = turn["content"]
+    content = turn["content"] or ""
     return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
 
 
 def images_of(turn):
-    parts = [] if isinstance(turn["content"], str) else turn["content"]
+    parts = [] if isinstance(turn["content"], str) else turn["content"] or []
     urls = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
     return [Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))) for url in urls]
+
+
+def calling(tool, /, **arguments):
+    """A model's turn that calls one tool. For several, see `together`."""
+    return AIMessage("", tool_calls=[{"name": tool, "args": arguments, "id": uuid.uuid4().hex[:9]}])
+
+
+def together(*turns, text=""):
+    return AIMessage(text, tool_calls=[call for turn in turns for call in turn.tool_calls])
+
+
+def in_trial(turns, weak=False, blind=False):
+    """The answer to a turn of the short trial, or None if these turns are no part of it."""
+    if text_of(turns[0]) == render("trial_sight"):
+        sees = images_of(turns[0]) and not blind
+        return AIMessage(", ".join(trial.SEEN) if sees else "The green tile is 1, the blue 2.")
+    if text_of(turns[0]) != render("trial_brief"):
+        return None
+    if weak:
+        return calling("remove_music")
+    if text_of(turns[-1]) == trial.NOTE:
+        return calling(trial.LOOK)
+    return calling("remove_clip", clip_id=58) if turns[-1]["role"] == "tool" else AIMessage("Good.")
 
 
 class Script:
@@ -73,15 +99,13 @@ class Script:
         elif self.queues.get(name):
             reply = self.queues[name].pop(0)
         else:
-            reply = sensible(name, images)
+            reply = sensible(name)
         if isinstance(reply, Exception):
             raise reply
         return reply if isinstance(reply, str) else json.dumps(reply)
 
 
-def sensible(name, images):
-    if name == "check_sight":
-        return {"colour": "yellow" if images[0].getpixel((0, 0))[0] > 128 else "green"}
+def sensible(name):
     return {
         "read_request": restated(""),
         "write_taglines": {"taglines": TAGLINES, "style": "epic"},
@@ -99,7 +123,8 @@ def is_spoilt(sheet):
 
 
 class ScriptedChat(BaseChatModel):
-    """A LangChain chat model. Its name is its own, so that it shares no cached verdict."""
+    """A LangChain chat model that sees, but has no tools. Its name is its own, so that it shares
+    no cached verdict."""
 
     script: Script = Field(default_factory=Script)
     model_name: str = Field(default_factory=lambda: uuid.uuid4().hex[:8])
@@ -109,8 +134,59 @@ class ScriptedChat(BaseChatModel):
         return "scripted"
 
     def _generate(self, messages, stop=None, run_manager=None, **options):
-        reply = self.script(convert_to_openai_messages(messages))
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(reply))])
+        turns = convert_to_openai_messages(messages)
+        reply = in_trial(turns) or AIMessage(self.script(turns))
+        return ChatResult(generations=[ChatGeneration(message=reply)])
+
+
+class ToolChat(BaseChatModel):
+    """A LangChain chat model with tools. It passes the trial itself, unless `weak` or `blind`.
+
+    Otherwise it plays `turns`: a list, after whose end it says "Done.", or a function of the
+    messages. A turn is an `AIMessage`, text, or an exception to raise. Questions with a typed
+    answer go to `script`. `heard` and `offered` list each turn's messages and tool names.
+    """
+
+    turns: Any = Field(default_factory=list)
+    weak: bool = False
+    blind: bool = False
+    script: Script = Field(default_factory=Script)
+    heard: list = Field(default_factory=list)
+    offered: list = Field(default_factory=list)
+    model_name: str = Field(default_factory=lambda: uuid.uuid4().hex[:8])
+
+    @property
+    def _llm_type(self):
+        return "scripted-tools"
+
+    def bind_tools(self, tools, **options):
+        return self.bind(tools=list(tools))
+
+    def _generate(self, messages, stop=None, run_manager=None, tools=(), **options):
+        turns = convert_to_openai_messages(messages)
+        reply = in_trial(turns, self.weak, self.blind) or self._play(messages, turns, tools)
+        if isinstance(reply, Exception):
+            raise reply
+        reply = AIMessage(reply) if isinstance(reply, str) else reply
+        read, written = sum(map(tokens_in, turns)), len(reply.text) // 3 + 9 * len(reply.tool_calls)
+        usage = {"input_tokens": read, "output_tokens": written, "total_tokens": read + written}
+        counted = reply.model_copy(update={"usage_metadata": reply.usage_metadata or usage})
+        return ChatResult(generations=[ChatGeneration(message=counted)])
+
+    def _play(self, messages, turns, tools):
+        if not tools and any(key in text_of(turns[0]) for key in ASKS_FOR.values()):
+            return self.script(turns)
+        self.heard.append(list(messages))
+        self.offered.append([tool["function"]["name"] for tool in tools])
+        if callable(self.turns):
+            return self.turns(messages)
+        played = len(self.heard) - 1
+        return self.turns[played] if played < len(self.turns) else "Done."
+
+
+def tokens_in(turn):
+    """About as many as a real tokeniser finds."""
+    return len(re.findall(r"\w{1,6}|[^\w\s]", text_of(turn))) + 100 * len(images_of(turn))
 
 
 def make_models(cache, script=None, **settings):

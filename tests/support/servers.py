@@ -14,9 +14,10 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from langchain_core.messages import convert_to_messages, convert_to_openai_messages
 
 from beat_trailer.tools.models.hub import model_folder
-from support.scripted import Script, images_of, text_of
+from support.scripted import Script, ToolChat, tokens_in
 
 SMALL_VLM = "HuggingFaceTB/SmolVLM2-256M-Video-Instruct"
 
@@ -58,6 +59,9 @@ class HttpFault(Exception):
 class MockServer:
     kind: str = "vllm"
     script: Script = field(default_factory=Script)
+    chat: ToolChat | None = None
+    """Answers in place of `script`: give one to play turns with tools, or to fail the trial."""
+    path: str = "/v1/chat/completions"
     faults: list = field(default_factory=list)
     """Served first, one to a request."""
     check: object = lambda body: None
@@ -77,10 +81,11 @@ class MockServer:
         if self.faults:
             raise self.faults.pop(0)
         self.check(body)
-        reply = self.script(body["messages"])
-        read = sum(len(text_of(t)) // 4 + 100 * len(images_of(t)) for t in body["messages"])
-        usage = {"prompt_tokens": read, "completion_tokens": len(reply) // 4}
-        message = {"role": "assistant", "content": reply}
+        chat = self.chat or ToolChat(script=self.script)
+        reply = chat.invoke(convert_to_messages(body["messages"]), tools=body.get("tools", ()))
+        read = sum(map(tokens_in, body["messages"]))
+        usage = {"prompt_tokens": read, "completion_tokens": reply.usage_metadata["output_tokens"]}
+        message = convert_to_openai_messages(reply)
         return {
             "id": "chatcmpl-1",
             "object": "chat.completion",
@@ -101,7 +106,7 @@ def mock_server(kind="vllm", **options):
             mock.requests.append(body)
             mock.headers.append({name.lower(): value for name, value in self.headers.items()})
             try:
-                if self.path != "/v1/chat/completions":
+                if self.path != mock.path:
                     raise HttpFault(404, "Not Found")
                 self.send(200, mock.answer(body), {})
             except HttpFault as fault:

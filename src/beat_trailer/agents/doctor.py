@@ -3,8 +3,6 @@
 from operator import attrgetter
 from types import SimpleNamespace
 
-from PIL import Image
-
 from beat_trailer.agents.model.client import Models, ReplyError
 from beat_trailer.agents.model.endpoint import Endpoint
 from beat_trailer.errors import BeatError, ModelError
@@ -19,16 +17,10 @@ NEEDED = {
     "encoders": "aac libx264 pcm_s24le prores_aw",
     "filters": "aresample atrim bwdif crop fade fps framestep overlay scale tonemap zscale",
 }
-COLOURS = {"green": (0, 170, 0), "yellow": (255, 230, 0)}
-"""Two, and neither a likely guess, so that a model that is not shown them does not pass."""
 
 
 class Sum(Message):
     sum: int
-
-
-class Seen(Message):
-    colour: str
 
 
 def diagnose(settings: Settings, models: Models) -> list[Check]:
@@ -116,21 +108,15 @@ def _backend(agents: list[Agent], models: Models) -> list[Check]:
     except ModelError as error:
         return [check("reachable", False, str(error))]
     checks = [check("reachable", True, models.describe(agent)), schema]
-    if agents == ["parser"]:
-        return checks
     try:
-        for name, colour in COLOURS.items():
-            seen = _colour_seen(agent, colour, models)
-            if name not in seen.lower():
-                detail = f"it called a {name} picture {seen[:60]!r}"
-                return [*checks, check("sees images", False, detail)]
+        can = models.abilities(agent, afresh=True)
     except ModelError as error:
-        return [*checks, check("sees images", False, str(error))]
-    return [*checks, check("sees images", True, "it named the colours of two pictures")]
-
-
-def _colour_seen(agent: Agent, colour: tuple[int, int, int], models: Models) -> str:
-    try:
-        return models.ask(agent, "check_sight", Seen, [Image.new("RGB", (224, 224), colour)]).colour
-    except ReplyError as error:
-        return error.reply  # Prose shows just as well whether it sees.
+        return [*checks, check("takes the trial", False, str(error))]
+    # BEAT works without either ability, so their absence is no fault.
+    tools = f"no, so it is given none: {can.why_no_tools}"
+    sight = f"no, so it is shown none: {can.why_no_sight}"
+    return [
+        *checks,
+        check("uses tools", True, "yes, it made one edit and no other" if can.tools else tools),
+        check("sees images", True, "yes, it read a contact sheet" if can.sight else sight),
+    ]

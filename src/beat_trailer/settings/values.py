@@ -26,8 +26,10 @@ BUILT_IN_NAMES = (BUILT_IN, BUILT_IN_REPO)
 OPENAI_URL = "https://api.openai.com/v1"
 OCTET = r"(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 LOOPBACK = re.compile(
-    rf"(?i)https?://(localhost|127(\.{OCTET}){{3}}|\[::1]|0\.0\.0\.0)(:\d+)?(/|$)"
+    rf"(?i)https?://(localhost|127(\.{OCTET}){{3}}|\[::1]|0\.0\.0\.0)(:\d+)?([/?]|$)"
 )
+API_VERSION = re.compile(r"api-version=(\d{4}-\d\d-\d\d(-preview)?|preview|latest|v\d)")
+"""The one query that an address may have, which Azure needs."""
 OPENAI_NAME = re.compile(r"gpt-(?!oss)|chatgpt-|o\d|ft:")
 
 
@@ -45,7 +47,9 @@ class Backend(BaseModel):
     retries: int = Field(3, ge=0, le=10)
     max_images: int = Field(8, ge=1)
     max_tokens: int = Field(2048, ge=1)
-    """Of a reply, with any reasoning that comes before it."""
+    """Of a reply, with any reasoning before it. A model that thinks for longer is given more."""
+    context_tokens: int = Field(32768, ge=2048)
+    """What the model can hold at once, its reply included."""
 
     @property
     def in_process(self) -> bool:
@@ -69,9 +73,12 @@ class Backend(BaseModel):
             usable = False
         if not usable or not re.fullmatch(r"[!-~]+", url):
             raise ValueError("give an address such as http://localhost:8000/v1")
-        if "@" in parts.netloc or parts.query or parts.fragment:
-            raise ValueError("give the address alone, and any secret as api_key")
-        return url.rstrip("/")
+        address, _, query = url.partition("?")
+        if "@" in parts.netloc or "#" in url or (query and not API_VERSION.fullmatch(query)):
+            raise ValueError(
+                "give the address alone or with api-version, and any secret as api_key"
+            )
+        return address.rstrip("/") + (f"?{query}" if query else "")
 
     @field_validator("api_key")
     @classmethod

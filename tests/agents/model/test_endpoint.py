@@ -226,7 +226,7 @@ def test_a_reply_cut_short_and_a_refusal_are_told_apart(cache):
     script = Script(check_schema=['{"su'] * 2)
     with mock_server("openai", script=script, finish_reason="length") as server:
         with pytest.raises(ReplyError, match="cut off at max_tokens"):
-            ask(server, cache)
+            ask(server, cache, context_tokens=4096)
         refusal = {"role": "assistant", "content": None, "refusal": "I cannot help"}
         server.faults = [HttpFault(200, body={"choices": [{"message": refusal}]})] * 2
         with pytest.raises(ReplyError, match=r"refused \(I cannot help\)"):

@@ -5,11 +5,15 @@ from contextlib import suppress
 from PIL import Image
 from support.scripted import make_models
 
-from beat_trailer.agents.doctor import Seen
 from beat_trailer.agents.line_picker import pick_lines
 from beat_trailer.agents.model.client import ReplyError
+from beat_trailer.messages.base import Message
 
 GREEN = Image.new("RGB", (224, 224), (0, 170, 0))
+
+
+class Seen(Message):
+    colour: str
 
 
 def test_the_built_in_model_answers_behind_the_same_interface(cache):

@@ -1,17 +1,35 @@
-"""Asking a language model for a typed answer, whichever backend serves the agent."""
+"""Asking a model for a typed answer or a turn with tools, whichever backend serves the agent."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING, Any
 
 from PIL import Image
-from pydantic import BaseModel, SecretStr
+from pydantic import SecretStr
 
 from beat_trailer.agents.model.endpoint import Endpoint
-from beat_trailer.agents.model.failures import MAX_WAIT_S, Failure, understand, without_keys
-from beat_trailer.agents.model.question import Question
-from beat_trailer.agents.model.replies import Reply, read_reply, salvage
+from beat_trailer.agents.model.failures import (
+    MAX_WAIT_S,
+    ContextError,
+    Failure,
+    ReplyError,
+    understand,
+    without_keys,
+)
+from beat_trailer.agents.model.question import Question, image_block
+from beat_trailer.agents.model.replies import (
+    Reply,
+    is_cut_off,
+    read_reply,
+    refusal,
+    salvage,
+    spoken,
+    without_thought,
+)
+from beat_trailer.agents.model.request import Request
+from beat_trailer.agents.model.trial import Abilities, try_sight, try_tools, verdict
 from beat_trailer.errors import BeatError, InputError, ModelError
 from beat_trailer.messages.models import ModelCall
 from beat_trailer.progress import note, stage
@@ -21,31 +39,23 @@ from beat_trailer.store.cache import Cache
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
-    from langchain_core.messages import AIMessage
+    from langchain_core.messages import AIMessage, BaseMessage
+
+__all__ = ["Abilities", "ContextError", "Models", "ReplyError", "image_block"]
 
 FIRST_WAIT_S = 1.0
 MAX_SHRINKS = 4
+LEAST_TOKENS = 512
+"""A request that shrinks keeps this much room for the reply."""
+GROWTH = 4
 ADVICE = {
     "blind": "give it a model that sees images",
+    "toolless": "give it a model, or start the server, with tool calling",
     "context": "give it a model, or start the server, with a longer context",
+    "cut": "start the server with a longer context (for Ollama, set OLLAMA_CONTEXT_LENGTH), "
+    "or set context_tokens to the one that it has",
     "passing": "check the server, or raise timeout_s if it is only slow",
 }
-
-
-class ReplyError(ModelError):
-    """The backend answered, but not in the form that was asked for, even after a repair."""
-
-    def __init__(self, message: str, reply: str = "") -> None:
-        super().__init__(message)
-        self.reply = reply
-
-
-@dataclass(frozen=True)
-class Repair:
-    """The turns that follow a reply that could not be used."""
-
-    reply: str
-    request: str
 
 
 class Models:
@@ -66,6 +76,8 @@ class Models:
             raise InputError(f"There is no agent {unknown[0]}; choose from {', '.join(AGENTS)}.")
         self._backends = {agent: settings.backend(agent) for agent in AGENTS}
         self._image_limits = {agent: b.max_images for agent, b in self._backends.items()}
+        self._token_limits = {agent: b.max_tokens for agent, b in self._backends.items()}
+        self._tried: dict[object, Abilities] = {}
         self._endpoints = {
             agent: Endpoint(backend)
             for agent, backend in self._backends.items()
@@ -88,6 +100,59 @@ class Models:
         name = getattr(chat, "model_name", None) or getattr(chat, "model", None)
         return type(chat).__name__ + (f" {name}" if isinstance(name, str) else "")
 
+    def max_images(self, agent: Agent) -> int:
+        """In one request. It falls if the server turns out to take fewer."""
+        return self._image_limits[agent]
+
+    def context_tokens(self, agent: Agent) -> int:
+        return self._backends[agent].context_tokens
+
+    def abilities(self, agent: Agent, afresh: bool = False) -> Abilities:
+        """What the model showed in a short trial. Raises `ModelError` if it cannot be reached.
+
+        A pass is cached, and a failure lasts as long as this object. `afresh` ignores both.
+        """
+        if self.built_in(agent):
+            return Abilities()
+        name, chat = self.describe(agent), self._given.get(agent)
+        if afresh or (name, id(chat)) not in self._tried:
+            converse = partial(self.reply, agent)
+            nameless = name == type(chat).__name__  # Its class may stand for another model later.
+            with stage(f"Trying the {agent}'s model"):
+                no_tools, no_sight = (
+                    trial(converse)
+                    if nameless
+                    else verdict(trial, converse, self.cache, name, afresh)
+                    for trial in (try_tools, try_sight)
+                )
+            self._tried[name, id(chat)] = Abilities(not no_tools, not no_sight, no_tools, no_sight)
+            for what, fault in (("tools", no_tools), ("pictures", no_sight)):
+                if fault and not afresh:
+                    note(
+                        f"{name} is given no {what}, because in a short trial {self._safe(fault)}."
+                    )
+        return self._tried[name, id(chat)]
+
+    def reply(
+        self, agent: Agent, messages: Sequence["BaseMessage"], tools: Sequence[dict[str, Any]]
+    ) -> "AIMessage":
+        """One turn of a conversation, without inline reasoning. The caller runs its tool calls.
+
+        Past `max_images`, the oldest are left out. Raises `ContextError` if the messages are too
+        long, and `ReplyError` if the reply is cut off or withheld.
+        """
+
+        def request() -> Request:
+            whole = Request(messages, self._token_limits[agent], tools=tools)
+            return whole.within(self._image_limits[agent])
+
+        message, call = self._deliver(agent, request, "the oldest are left out")
+        problem = refusal(message) or self._cut_off(agent, message)
+        self.record(call.model_copy(update={"error": problem and self._safe(problem)}))
+        if problem:
+            raise self._unusable(agent, problem, call)
+        return spoken(message, self._without_secrets)
+
     def ask(
         self,
         agent: Agent,
@@ -97,105 +162,149 @@ class Models:
         **variables: Any,
     ) -> Reply:
         """A variable called `lines` is a list whose end is cut off if the context is too small."""
-        question = Question(prompt_name, variables, tuple(images), self._backends[agent].max_tokens)
-        repair = None
+        from langchain_core.messages import AIMessage, HumanMessage
+
+        question = Question(prompt_name, variables, tuple(images))
+        repair: list[BaseMessage] = []
+        shrinks = 0
+
+        def request() -> Request:
+            opening = HumanMessage(question.within(self._image_limits[agent]).content())
+            limit = self._token_limits[agent]
+            return Request(
+                [opening, *repair], max(limit >> shrinks, min(limit, LEAST_TOKENS)), schema
+            )
+
         with stage(f"Asking the {agent}'s model"):
             while True:
-                question, message, call = self._deliver(agent, question, schema, repair)
+                try:
+                    message, call = self._deliver(agent, request, "they are joined")
+                except ContextError:
+                    if shrinks == MAX_SHRINKS:
+                        raise
+                    question, shrinks = question.halved(), shrinks + 1
+                    note(f"{self._who(agent)} has a short context, so the request is halved.")
+                    continue
                 try:
                     reply = read_reply(call.reply, schema)
                 except ValueError as error:
-                    problem = _shortfall(message, question) or str(error)
-                    problem = without_keys(problem, self._keys())[:400]
+                    problem = refusal(message) or self._cut_off(agent, message) or str(error)
+                    problem = self._safe(problem)
                 else:
                     self.record(call)
                     return reply
                 self.record(call.model_copy(update={"error": problem}))
-                if repair and (part := salvage(call.reply, schema)):
+                said = without_thought(call.reply)
+                if repair and (part := salvage(said, schema)):
                     note(f"{self._who(agent)} gave a reply that is used only in part: {problem}.")
                     return part
-                if repair:
-                    cause = f"{self._who(agent)} gave no usable reply: {problem}."
-                    raise ReplyError(cause, call.reply)
-                request = render("repair", problem=problem, keys=list(schema.model_fields))
-                repair = Repair(call.reply[:1000] or "(nothing)", request)
+                if repair or refusal(message) or (is_cut_off(message) and not said):
+                    raise self._unusable(agent, problem, call)
+                again = render("repair", problem=problem, keys=list(schema.model_fields))
+                repair = [AIMessage(said[:1000] or "(nothing)"), HumanMessage(again)]
 
     def _deliver(
-        self, agent: Agent, question: Question, schema: type[BaseModel], repair: Repair | None
-    ) -> tuple[Question, "AIMessage", ModelCall]:
-        """Get any answer at all, and the question in the size that got it."""
-        retries = shrinks = 0
-        endpoint = self._endpoints.get(agent)
+        self, agent: Agent, request_now: Callable[[], Request], fewer_images: str
+    ) -> tuple["AIMessage", ModelCall]:
+        """Get any answer at all. Every attempt but the one that is returned is recorded."""
+        backend, endpoint = self._backends[agent], self._endpoints.get(agent)
+        retries, may_grow = 0, endpoint is not None
         while True:
-            question = question.within(self._image_limits[agent])
-            outcome, call = self._attempt(agent, question, schema, repair)
+            request = request_now()
+            outcome, call = self._attempt(agent, request)
+            limit = self._token_limits[agent]
             if not isinstance(outcome, Failure):
-                return question, outcome, call
+                more = min(limit * GROWTH, backend.context_tokens // 2)
+                if not (may_grow and more > limit and _ran_out_thinking(outcome, request)):
+                    return outcome, call
+                self.record(call.model_copy(update={"error": self._cut_off(agent, outcome)}))
+                self._token_limits[agent] = more
+                note(f"{self._who(agent)} needs more room to think, so it may use {more} tokens.")
+                continue
             self.record(call)
-            count = len(question.images)
-            if endpoint and (name := endpoint.give_up_parameter(outcome)):
+            if limit > backend.max_tokens and _leaves_no_room(outcome):
+                self._token_limits[agent], may_grow = max(limit // 2, backend.max_tokens), False
+            elif endpoint and (name := endpoint.give_up_parameter(outcome, request)):
                 note(f"{self._who(agent)} refuses {name}, so it is asked without.")
-            elif outcome.kind == "passing" and retries < self._backends[agent].retries:
+            elif outcome.kind == "passing" and retries < backend.retries:
                 wait_s = min(FIRST_WAIT_S * 2**retries, MAX_WAIT_S)
                 sleep(wait_s if outcome.wait_s is None else outcome.wait_s)
                 retries += 1
-            elif outcome.kind == "images" and count > 1:
+            elif outcome.kind == "images" and (count := request.images) > 1:
                 self._image_limits[agent] = min(outcome.image_limit or count // 2, count - 1)
-                note(f"{self._who(agent)} takes fewer images, so they are joined.")
-            elif outcome.kind == "context" and shrinks < MAX_SHRINKS:
-                question, shrinks = question.halved(), shrinks + 1
-                note(f"{self._who(agent)} has a short context, so the request is halved.")
+                note(f"{self._who(agent)} takes fewer images, so {fewer_images}.")
             else:
-                tries = f" {retries + 1} times" if retries else ""
-                advice = f"; {ADVICE[outcome.kind]}" if outcome.kind in ADVICE else ""
-                raise ModelError(f"{self._who(agent)} failed{tries} ({call.error}){advice}.")
+                raise self._failed(agent, outcome, retries)
 
-    def _attempt(
-        self, agent: Agent, question: Question, schema: type[BaseModel], repair: Repair | None
-    ) -> tuple["AIMessage | Failure", ModelCall]:
+    def _attempt(self, agent: Agent, request: Request) -> tuple["AIMessage | Failure", ModelCall]:
         from langsmith import tracing_context
 
-        turns = [{"role": "user", "content": question.content()}]
-        if repair:
-            turns.append({"role": "assistant", "content": repair.reply})
-            turns.append({"role": "user", "content": repair.request})
-        # Hiding a short placeholder key, such as "none", would garble prompts and replies.
-        secrets = [key for key in self._keys() if len(key) >= 8]
         call = ModelCall(
             agent=agent,
             backend=self.describe(agent),
-            prompt=without_keys(repair.request if repair else question.text, secrets),
-            images=len(question.images),
+            prompt=self._without_secrets(request.news),
+            images=request.images,
         )
         started = perf_counter()
         outcome: AIMessage | Failure
+        facts: dict[str, Any] = {}
         try:
             # A variable set for other work would send the prompt and its pictures to LangSmith.
             with tracing_context(enabled=False):
-                outcome = self._invoke(agent, turns, schema, question.max_tokens)
+                outcome = self._invoke(agent, request)
         except BeatError:
             raise
         except Exception as error:  # Each provider has its own, and any of them may quote a key.
             failure = understand(error)
-            cause = " ".join(without_keys(failure.cause, self._keys()).split())[:400].rstrip(".")
-            outcome = replace(failure, cause=cause)
-            facts: dict[str, Any] = {"error": cause}
+            outcome = replace(failure, cause=self._safe(failure.cause))
         else:
             usage: Mapping[str, Any] = outcome.usage_metadata or {}
             facts = {name: usage.get(name) for name in ("input_tokens", "output_tokens")}
-            facts["reply"] = without_keys(str(outcome.text), secrets)
+            facts["reply"] = self._without_secrets(str(outcome.text))
+            if request.was_cut(read := facts["input_tokens"]):
+                outcome = Failure("cut", f"the server cut the prompt to {read} tokens")
+        if isinstance(outcome, Failure):
+            facts["error"] = outcome.cause
         return outcome, call.model_copy(update=facts | {"seconds": perf_counter() - started})
 
-    def _invoke(
-        self, agent: Agent, turns: list[Any], schema: type[BaseModel], max_tokens: int
-    ) -> "AIMessage":
+    def _invoke(self, agent: Agent, request: Request) -> "AIMessage":
+        options: dict[str, Any]
         if agent in self._given:
-            return self._given[agent].invoke(turns)
-        if endpoint := self._endpoints.get(agent):
-            return endpoint.chat.invoke(turns, **endpoint.options(schema, max_tokens))
-        from beat_trailer.agents.model.built_in import BuiltInChat
+            chat, options = self._given[agent], {}
+        elif endpoint := self._endpoints.get(agent):
+            chat, options = endpoint.chat, endpoint.options(request)
+        else:
+            from beat_trailer.agents.model.built_in import BuiltInChat
 
-        return BuiltInChat().invoke(turns, schema=schema, max_tokens=max_tokens)
+            chat = BuiltInChat()
+            options = {"schema": request.schema, "max_tokens": request.max_tokens}
+        bound = chat.bind_tools(request.tools) if request.tools else chat
+        return bound.invoke(request.messages, **options)
+
+    def _cut_off(self, agent: Agent, message: "AIMessage") -> str | None:
+        if not is_cut_off(message):
+            return None
+        doing = "" if without_thought(str(message.text)) else " before it had begun to answer"
+        limit = f", which is {self._token_limits[agent]}" if agent in self._endpoints else ""
+        return f"it was cut off at max_tokens{limit}{',' if limit and doing else ''}{doing}"
+
+    def _unusable(self, agent: Agent, problem: str, call: ModelCall) -> ReplyError:
+        cause = self._safe(problem)
+        return ReplyError(f"{self._who(agent)} gave no usable reply: {cause}.", cause, call.reply)
+
+    def _failed(self, agent: Agent, failure: Failure, retries: int) -> ModelError:
+        tries = f" {retries + 1} times" if retries else ""
+        advice = f"; {ADVICE[failure.kind]}" if failure.kind in ADVICE else ""
+        cause = f"failed{tries} ({failure.cause}){advice}"
+        return failure.error(f"{self._who(agent)} {cause}.", f"it {cause}")
+
+    def _safe(self, problem: str) -> str:
+        """Short, on one line and with no key, to be shown and stored."""
+        return " ".join(without_keys(problem, self._keys()).split())[:400].rstrip(".")
+
+    def _without_secrets(self, text: str) -> str:
+        """Hiding a short placeholder key, such as "none", would garble prompts and replies."""
+        return without_keys(text, [key for key in self._keys() if len(key) >= 8])
 
     def _keys(self) -> set[str]:
         held = [value for chat in self._given.values() for value in vars(chat).values()]
@@ -207,9 +316,11 @@ class Models:
         return f"The {agent}'s model, {self.describe(agent)},"
 
 
-def _shortfall(message: "AIMessage", question: Question) -> str | None:
-    if refusal := message.additional_kwargs.get("refusal"):
-        return f"it refused ({refusal})"
-    if message.response_metadata.get("finish_reason") == "length":
-        return f"it was cut off at max_tokens, which is {question.max_tokens}"
-    return None
+def _ran_out_thinking(message: "AIMessage", request: Request) -> bool:
+    """More room would only lengthen a ramble, whose text fills half of the limit or more."""
+    return is_cut_off(message) and len(without_thought(str(message.text))) < 2 * request.max_tokens
+
+
+def _leaves_no_room(failure: Failure) -> bool:
+    """Whether a lower limit on the reply may mend this."""
+    return failure.kind == "context" or (failure.status == 400 and "_tokens" in failure.cause)

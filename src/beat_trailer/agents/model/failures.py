@@ -1,16 +1,26 @@
 """What a backend's error means. Servers agree on status codes, but not on words or shapes."""
 
+import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["passing", "context", "images", "blind", "fatal"]
+from beat_trailer.errors import ModelError
+
+Kind = Literal["passing", "context", "cut", "images", "blind", "toolless", "filtered", "fatal"]
 
 MAX_WAIT_S = 30.0
 BLIND = re.compile(
     r"at most 0 image|not a multi-?modal model|does not support (?:image|vision|multi-?modal)"
-    r"|image input is not supported|image_url is only supported|required for image input",
+    r"|image input is not supported|image_url is only supported|required for image input"
+    r"|support image input",
+    re.IGNORECASE,
+)
+TOOLLESS = re.compile(
+    r"does not support (?:tools|function)|enable-auto-tool-choice|requires --jinja"
+    r"|support tool use|(?:tools|tool use|function calling) (?:is|are) not (?:supported|enabled)",
     re.IGNORECASE,
 )
 IMAGES = re.compile(r"at most (\d+) image|too many images|supports (one) image", re.IGNORECASE)
@@ -18,6 +28,26 @@ CONTEXT = re.compile(
     r"context[ _](?:length|size|window)|maximum model length|prompt is too long|request too large",
     re.IGNORECASE,
 )
+
+
+class BackendError(ModelError):
+    """`cause` is the message without the model's name, to be quoted in another sentence."""
+
+    def __init__(self, message: str, cause: str = "", reply: str = "") -> None:
+        super().__init__(message)
+        self.cause, self.reply = cause or message, reply
+
+
+class ReplyError(BackendError):
+    """The backend answered, but the reply was cut off, withheld, or not in the form asked for."""
+
+
+class ContextError(BackendError):
+    """The request is too large for the model's context. A smaller one may succeed."""
+
+
+class RefusedError(BackendError):
+    """The backend is there, but does not take a request of this kind."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +58,16 @@ class Failure:
     wait_s: float | None = None
     """How long the server asked us to wait."""
     image_limit: int | None = None
+
+    def error(self, message: str, cause: str) -> BackendError:
+        """What to raise once no remedy is left."""
+        if self.kind in ("context", "cut"):
+            return ContextError(message, cause)
+        if self.kind == "filtered":
+            return ReplyError(message, cause)
+        if self.kind in ("blind", "toolless") or self.status in (400, 415, 422, 501):
+            return RefusedError(message, cause)
+        return BackendError(message, cause)
 
 
 def understand(error: Exception) -> Failure:
@@ -40,6 +80,12 @@ def understand(error: Exception) -> Failure:
         cause = f"{cause.rstrip('.')}: {_root(error)}"
     if BLIND.search(cause):
         return Failure("blind", cause, status)
+    if isinstance(error, NotImplementedError):
+        return Failure("toolless", "its class has no bind_tools")
+    if TOOLLESS.search(cause):
+        return Failure("toolless", cause, status)
+    if getattr(error, "code", None) == "content_filter":
+        return Failure("filtered", f"the provider's content filter stopped it: {cause}", status)
     if limit := IMAGES.search(cause):
         most = int(limit[1]) if limit[1] else 1 if limit[2] else None
         return Failure("images", cause, status, image_limit=most)
@@ -62,10 +108,22 @@ def _root(error: BaseException) -> BaseException:
 
 
 def _words(error: Exception) -> str:
-    body = getattr(error, "body", None)
-    if isinstance(body, dict):
-        body = body.get("message") or body.get("detail")
-    return str(body or error)
+    return _said(getattr(error, "body", None)) or str(error)
+
+
+def _said(body: object) -> str:
+    """OpenRouter's own message says little, and the provider's error is text in `metadata.raw`."""
+    if isinstance(body, str) and body.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return _said(json.loads(body)) or body
+    if not isinstance(body, dict):
+        return str(body or "")
+    words = _said(body.get("message") or body.get("detail") or body.get("error"))
+    if not words and isinstance(choices := body.get("choices"), list) and choices:
+        return _said(choices[0])
+    metadata = body.get("metadata")
+    raw = _said(metadata.get("raw")) if isinstance(metadata, dict) else ""
+    return ": ".join(filter(None, (words, raw)))
 
 
 def without_keys(text: str, keys: Iterable[str]) -> str:

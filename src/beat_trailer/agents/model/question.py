@@ -9,15 +9,12 @@ from PIL import Image
 
 from beat_trailer.prompts import render
 
-LEAST_TOKENS = 512
-
 
 @dataclass(frozen=True)
 class Question:
     prompt: str
     variables: dict[str, Any]
     images: tuple[Image.Image, ...]
-    max_tokens: int
 
     @property
     def text(self) -> str:
@@ -25,7 +22,7 @@ class Question:
 
     def content(self) -> str | list[str | dict[str, Any]]:
         """Plain text where it can be, since some text-only servers take nothing else."""
-        pictures = [{"type": "image_url", "image_url": {"url": _data_url(i)}} for i in self.images]
+        pictures = [image_block(image) for image in self.images]
         return [*pictures, {"type": "text", "text": self.text}] if pictures else self.text
 
     def within(self, limit: int) -> "Question":
@@ -37,7 +34,7 @@ class Question:
         return replace(self, images=tuple(map(_stacked, groups)))
 
     def halved(self) -> "Question":
-        """Half the pixels, half the room for a reply, and the first half of the film's lines."""
+        """Half the pixels, and the first half of the film's lines."""
         variables = dict(self.variables)
         if lines := variables.get("lines"):
             variables["lines"] = lines[: -(-len(lines) // 2)]
@@ -46,7 +43,6 @@ class Question:
             self,
             variables=variables,
             images=tuple(i.resize(size) for i, size in zip(self.images, sizes, strict=True)),
-            max_tokens=max(self.max_tokens // 2, min(self.max_tokens, LEAST_TOKENS)),
         )
 
 
@@ -59,7 +55,9 @@ def _stacked(images: tuple[Image.Image, ...]) -> Image.Image:
     return whole
 
 
-def _data_url(image: Image.Image) -> str:
+def image_block(image: Image.Image) -> dict[str, Any]:
+    """A part of a user message, in the one form that every server reads."""
     encoded = io.BytesIO()
     image.convert("RGB").save(encoded, "JPEG", quality=85)
-    return f"data:image/jpeg;base64,{base64.b64encode(encoded.getvalue()).decode()}"
+    url = f"data:image/jpeg;base64,{base64.b64encode(encoded.getvalue()).decode()}"
+    return {"type": "image_url", "image_url": {"url": url}}

@@ -1,13 +1,25 @@
 """The form that a reply must take, and reading it."""
 
 import json
-from typing import Any, TypeVar
+import re
+import uuid
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import from_json
 
+if TYPE_CHECKING:
+    from langchain_core.messages import AIMessage
+
 Reply = TypeVar("Reply", bound=BaseModel)
+
+THOUGHT = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL)
+"""A template may have written the opening tag itself, and a reply may end before the other."""
+ENDINGS = ("finish_reason", "stop_reason", "done_reason")
+CUT_OFF = ("length", "max_tokens")
+FILTERED = ("content_filter", "safety", "prohibited_content", "recitation", "refusal")
 
 
 class _Strict(GenerateJsonSchema):
@@ -24,9 +36,46 @@ def strict_schema(schema: type[BaseModel]) -> dict[str, Any]:
     return schema.model_json_schema(schema_generator=_Strict) | {"additionalProperties": False}
 
 
+def without_thought(text: str) -> str:
+    return THOUGHT.sub("", text).strip()
+
+
+def spoken(message: "AIMessage", hide: Callable[[str], str]) -> "AIMessage":
+    """With no inline reasoning, its text passed through `hide`, and ids on its calls."""
+
+    def cleaned(block: Any) -> Any:
+        if isinstance(block, str):
+            return hide(without_thought(block))
+        return block | {"text": cleaned(block["text"])} if block.get("type") == "text" else block
+
+    content = message.content
+    calls = {
+        kind: [call | {"id": call["id"] or uuid.uuid4().hex[:9]} for call in getattr(message, kind)]
+        for kind in ("tool_calls", "invalid_tool_calls")
+    }
+    shown = cleaned(content) if isinstance(content, str) else [cleaned(b) for b in content]
+    return message.model_copy(update={"content": shown, **calls})
+
+
+def is_cut_off(message: "AIMessage") -> bool:
+    return _ending(message) in CUT_OFF
+
+
+def refusal(message: "AIMessage") -> str | None:
+    """Why the answer was withheld, if it was. Asking again would not help."""
+    if words := message.additional_kwargs.get("refusal"):
+        return f"it refused ({words})"
+    return "the provider's content filter stopped it" if _ending(message) in FILTERED else None
+
+
+def _ending(message: "AIMessage") -> str:
+    """Each of LangChain's providers has its own name for it."""
+    return str(next(filter(None, map(message.response_metadata.get, ENDINGS)), "")).lower()
+
+
 def salvage(text: str, schema: type[Reply]) -> Reply | None:
     """The sound fields of a faulty or unfinished object, if the schema can do without the rest."""
-    answer = "".join(text.rpartition("</think>")[2].partition("{")[1:])
+    answer = "".join(without_thought(text).partition("{")[1:])
     try:
         try:
             fields = list(json.JSONDecoder().raw_decode(answer)[0].items())
@@ -49,7 +98,7 @@ def salvage(text: str, schema: type[Reply]) -> Reply | None:
 
 def read_reply(text: str, schema: type[Reply]) -> Reply:
     """The first JSON object after any reasoning. A ValueError says what is wrong with it."""
-    answer = text.rpartition("</think>")[2]
+    answer = without_thought(text)
     if "{" not in answer:
         raise ValueError("it holds no JSON object")
     try:
