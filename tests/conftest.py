@@ -7,15 +7,24 @@ from support.servers import real_server  # noqa: F401
 
 from beat_trailer.store.cache import Cache
 
+pytest_plugins = ["support.workers"]
+
+SHARED_KINDS = "survey speech transcript audition voices text music vectors"
+"""The dear analyses, whose keys name a medium by its content."""
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
-    """One BEAT_HOME for the whole test run, so that each medium is analysed once."""
+def home(tmp_path_factory, common):
+    """A worker's BEAT_HOME. Its runs are its own, and each medium is analysed once for all."""
     with pytest.MonkeyPatch.context() as patch:
         folder = tmp_path_factory.mktemp("home")
+        (folder / "cache").mkdir()
+        for kind in SHARED_KINDS.split():
+            (common / kind).mkdir(exist_ok=True)
+            (folder / "cache" / kind).symlink_to(common / kind)
         patch.setenv("BEAT_HOME", str(folder))
         yield folder
 
@@ -34,23 +43,19 @@ def media():
 
 
 @pytest.fixture(scope="session")
-def sample_film(tmp_path_factory):
+def sample_film(once):
     """The demo's film, small: 100 s of photographs in 27 shots, with no sound."""
     from beat_trailer.demo.film import write_film
 
-    path = tmp_path_factory.mktemp("sample") / "first_light.mp4"
-    write_film(path, (320, 136))
-    return path
+    return once("first_light.mp4", lambda path: write_film(path, (320, 136)))
 
 
 @pytest.fixture(scope="session")
-def sample_track(tmp_path_factory):
+def sample_track(once):
     """40 s at 120 BPM that build."""
     from support.music import write_building_track
 
-    path = tmp_path_factory.mktemp("sample") / "track.wav"
-    write_building_track(path)
-    return path
+    return once("track.wav", write_building_track)
 
 
 @pytest.fixture

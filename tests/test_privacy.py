@@ -39,7 +39,7 @@ def watch(tmp_path):
     def watch(*command):
         home, log = tmp_path / "home", tmp_path / "calls"
         home.mkdir(exist_ok=True)
-        kept = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "OMP_WAIT_POLICY")
+        kept = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "OMP_WAIT_POLICY", "OMP_NUM_THREADS")
         environment = {name: os.environ[name] for name in kept if name in os.environ}
         done = subprocess.run(
             [*SEALED, *STRACE, "-o", log, *command],

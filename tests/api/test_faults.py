@@ -2,9 +2,11 @@ import errno
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -20,7 +22,14 @@ from beat_trailer.settings import load_settings
 def own_home(make, home, tmp_path):
     """A home that a test may damage, with the sample already analysed."""
     make("warm.mp4")
-    shutil.copytree(home / "cache/vectors", tmp_path / "home/cache/vectors")
+    (folder := tmp_path / "home/cache/vectors").mkdir(parents=True)
+    (shared,) = home.glob("cache/vectors/*.sqlite")
+    # Another worker may be writing to it.
+    with (
+        closing(sqlite3.connect(shared, timeout=60)) as source,
+        closing(sqlite3.connect(folder / shared.name)) as copy,
+    ):
+        source.backup(copy)
     return tmp_path / "home"
 
 

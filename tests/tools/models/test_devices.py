@@ -6,6 +6,8 @@ from beat_trailer.progress import listening
 from beat_trailer.tools.models.batches import in_batches, torch_threads
 from beat_trailer.tools.models.device import choose_device, using_device
 
+pytestmark = pytest.mark.usefixtures("two_threads")
+
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 @pytest.mark.parametrize("count", [0, 1, 5, 150])

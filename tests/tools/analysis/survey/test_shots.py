@@ -66,7 +66,7 @@ def test_fades_are_outside_the_clear_frames():
     assert clear == pytest.approx([24, 84, 156], abs=8)
 
 
-def test_the_network_tells_a_cut_from_a_fast_pan_and_leaves_the_process_alone():
+def test_the_network_tells_a_cut_from_a_fast_pan_and_leaves_the_process_alone(two_threads):
     import torch
 
     def state():

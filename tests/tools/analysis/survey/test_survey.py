@@ -154,7 +154,7 @@ def test_a_black_film_is_one_shot(tmp_path, cache, frames):
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
-def test_speech_is_found_where_it_is(path, cache, tmp_path):
+def test_speech_is_found_where_it_is(path, cache, tmp_path, two_threads):
     import torch
 
     words = tmp_path / "words.wav"
