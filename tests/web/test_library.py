@@ -5,9 +5,10 @@ import anyio
 import pytest
 from support.studio import MARKUP, Page
 
+from beat_trailer.api import library
 from beat_trailer.errors import InputError
-from beat_trailer.web import library
 from beat_trailer.web.studio import Studio
+from beat_trailer.web.uploading import receive
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def outside(tmp_path, folder):
     return secret
 
 
-@pytest.mark.parametrize("role", ["film", "music", "subtitles"])
+@pytest.mark.parametrize("role", ["film", "music", "subtitles", "dialogue_stem", "logo", "font"])
 def test_a_path_outside_the_folders_is_refused(client, studio, folder, outside, role):
     ask = {"kind": "make", "film": f"{folder}/first_light.mp4", "music": f"{folder}/track.wav"}
     inside = ["../media-private/secret.mp4", "link.mp4", "door/secret.mp4", "loop.mp4", "notes.srt"]
@@ -64,12 +65,13 @@ def test_a_file_is_not_a_folder_to_serve(folder, settings):
 
 
 def test_uploads_of_one_name_are_both_kept_and_usable(client, studio):
+    cue, takes = b"1\n00:00:01,000 --> 00:00:02,000\n", [b"Take one.", b"Take two."]
     paths = [
-        client.put("/uploads?name=My film.mp4", content=iter([b"take ", take])).json()["path"]
-        for take in (b"one", b"two")
+        client.put("/uploads?name=My film.srt", content=iter([cue, take])).json()["path"]
+        for take in takes
     ]
-    assert [studio.library.admit(path).read_bytes() for path in paths] == [b"take one", b"take two"]
-    assert "My film.mp4 (uploaded)" in client.get("/").text
+    assert [studio.library.admit(path).read_bytes() for path in paths] == [cue + x for x in takes]
+    assert "My film.srt (uploaded)" in client.get("/").text
 
 
 @pytest.mark.parametrize(
@@ -89,7 +91,7 @@ def test_an_upload_is_written_as_it_arrives_and_removed_if_it_breaks_off(studio)
         raise EOFError
 
     with pytest.raises(EOFError):
-        anyio.run(studio.library.receive, "a.mp4", 0, chunks())
+        anyio.run(receive, uploads, "a.mp4", 0, chunks())
     assert not list(uploads.iterdir())
     with pytest.raises(InputError, match="no room"):
-        anyio.run(studio.library.receive, "a.mp4", 1 << 60, chunks())
+        anyio.run(receive, uploads, "a.mp4", 1 << 60, chunks())

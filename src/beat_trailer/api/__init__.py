@@ -10,10 +10,13 @@ from beat_trailer.api.catalogue.batch import batch, check_batch
 from beat_trailer.api.conversation import present, restore, resume, revise, undo, warm_up
 from beat_trailer.api.facts import bars, doctor, shots, story
 from beat_trailer.api.files import export, render
+from beat_trailer.api.finding import details, find_runs
 from beat_trailer.api.making import make, make_variants
+from beat_trailer.api.managing import removal, remove, rename
 from beat_trailer.api.records import runs, trace, versions
 from beat_trailer.api.result import Result
 from beat_trailer.api.training import train
+from beat_trailer.api.uploads import find_uploads, remove_upload, rename_upload
 
 __all__ = [
     "Result",
@@ -23,13 +26,21 @@ __all__ = [
     "cache_sizes",
     "check_batch",
     "clear_cache",
+    "details",
     "doctor",
     "export",
+    "find_runs",
+    "find_uploads",
     "footage",
     "make",
     "make_variants",
     "poster",
     "present",
+    "removal",
+    "remove",
+    "remove_upload",
+    "rename",
+    "rename_upload",
     "render",
     "restore",
     "resume",

@@ -1,5 +1,6 @@
-"""Runs on disk. Nothing finished is ever removed or rewritten.
+"""Runs on disk. Nothing finished is ever rewritten, or removed but with its whole run.
 
+RUN/.name.json              the name that the user gave it
 RUN/head.json               the present version, and where it was delivered
 RUN/attention.json          what was last spoken of, if that made no version
 RUN/checkpoints.sqlite      the graph's state after each node of an unfinished request
@@ -13,14 +14,14 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from beat_trailer.errors import InputError
@@ -126,6 +127,13 @@ class Run:
             update={"brief": version.brief.model_copy(update=places), "rounds": rounds}
         )
 
+    def inputs(self) -> list[Path]:
+        """The real files that it is made from, or none if its last request cannot be read."""
+        try:
+            return [Path(path).resolve() for path in self.folders()[-1].job().job.brief.files()]
+        except InputError:
+            return []
+
     def ids_given(self) -> int:
         """The number in the last id that was given, in a version that was undone or not.
 
@@ -187,6 +195,18 @@ class Run:
         shutil.rmtree(folder.path)
         if not self.folders():
             shutil.rmtree(self.path, ignore_errors=True)
+
+    @contextmanager
+    def idle(self) -> Iterator[None]:
+        """Hold the lock without waiting for it. Raises `InputError` if the run is at work."""
+        try:
+            held = self.lock().acquire(timeout=0)
+        except Timeout:
+            raise InputError(
+                f"Run {self.id} is being worked on; wait for that to end, or stop it."
+            ) from None
+        with held:
+            yield
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import secrets
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -14,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from beat_trailer import api
 from beat_trailer.errors import BeatError, InputError
-from beat_trailer.web import routes_files, routes_jobs, routes_pages
+from beat_trailer.web import routes_files, routes_jobs, routes_pages, routes_start
 from beat_trailer.web.guard import LOOPBACK, Guard, failure
 from beat_trailer.web.jobs import OWN_FAULT
 from beat_trailer.web.pages import STATIC
@@ -31,8 +32,8 @@ def create_app(studio: Studio, token: str, port: int) -> FastAPI:
     app = FastAPI(lifespan=lifespan, openapi_url=None, telemetry={"auto_configure": False})
     app.add_middleware(Guard, token=token, port=port)
     for kind in (BeatError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _explain)
-    for module in (routes_pages, routes_jobs, routes_files):
+        app.add_exception_handler(kind, partial(_explain, studio))
+    for module in (routes_start, routes_pages, routes_jobs, routes_files):
         app.include_router(module.routes(studio))
     # Windows may call a script plain text, which a browser then refuses as a module.
     mimetypes.add_type("text/javascript", ".js")
@@ -71,7 +72,7 @@ class Server:
         self._uvicorn.should_exit = True
 
 
-def _explain(request: Request, error: Exception) -> Response:
+def _explain(studio: Studio, request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         sentence = f"The request's {first['loc'][-1]} cannot be used: {first['msg'].lower()}."
@@ -79,5 +80,6 @@ def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return failure(request, error.status_code, "There is nothing at this address.")
     if isinstance(error, BeatError):
-        return failure(request, 400 if isinstance(error, InputError) else 500, str(error))
+        status = 400 if isinstance(error, InputError) else 500
+        return failure(request, status, studio.plainly(str(error)))
     return failure(request, 500, OWN_FAULT)

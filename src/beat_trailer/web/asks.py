@@ -19,10 +19,21 @@ class Make(Message):
     film: Text
     music: Text
     subtitles: Text | None = None
+    dialogue_stem: Text | None = None
+    logo: Text | None = None
+    font: Text | None = None
+    music_range: Text | None = None
+    """As it was typed, such as 0:30-2:00."""
     length_s: float | None = None
     title: CardText | None = None
+    slate: CardText | None = None
     instruction: Text = ""
     draft: bool = False
+
+    def files(self) -> dict[str, str]:
+        """Those that were named, by their roles."""
+        roles = {"film", "music", "subtitles", "dialogue_stem", "logo", "font"}
+        return self.model_dump(include=roles, exclude_none=True)
 
 
 class Resume(Message):
@@ -44,6 +55,9 @@ class Export(AboutVersion):
 class Change(AboutVersion):
     branch: bool = False
     """Build on the version shown, not on the present one as it is when this job's turn comes."""
+    newest: int | None = None
+    """The run's newest version that the page knew of. A branch goes on from any that were made
+    of the version shown since then, so that quick changes to an earlier version add up."""
 
     def request(self, cut: Cut) -> tuple[str, list[Operation]]:
         """The instruction and the operations that make this change to `cut`."""

@@ -54,6 +54,8 @@ class Job(BaseModel):
     run: str | None = None
     number: int | None = None
     """The version that it is making, once its request is stored and can be resumed."""
+    thread: str | None = None
+    """That request's own mark, since the number of one that is discarded is used again."""
     state: State = "waiting"
     message: str = ""
     file: Path | None = None

@@ -10,6 +10,7 @@ from beat_trailer import api
 from beat_trailer.errors import InputError
 from beat_trailer.web.pages import FONT
 from beat_trailer.web.studio import Studio
+from beat_trailer.web.uploading import Kind, receive
 
 UNCHANGING = {"Cache-Control": "private, max-age=86400, immutable"}
 
@@ -19,10 +20,15 @@ def routes(studio: Studio) -> APIRouter:
 
     @router.put("/uploads", status_code=201)
     async def upload(
-        request: Request, name: str, content_length: Annotated[int, Header()] = 0
+        request: Request,
+        name: str,
+        kind: Kind | None = None,
+        content_length: Annotated[int, Header()] = 0,
     ) -> dict[str, str]:
         try:
-            path = await studio.library.receive(name, content_length, request.stream())
+            path = await receive(
+                studio.library.uploads, name, content_length, request.stream(), kind
+            )
         except ClientDisconnect as error:
             raise InputError(f"The upload of {name} was broken off; try again.") from error
         return {"path": str(path)}

@@ -13,20 +13,21 @@ from beat_trailer.web.studio import Studio
 
 
 def routes(studio: Studio) -> APIRouter:
-    router, jobs = APIRouter(), studio.jobs
+    router, orders, jobs = APIRouter(), studio.orders, studio.jobs
 
     @router.post("/jobs", status_code=202)
     def submit(ask: Annotated[Ask, Body()]) -> dict[str, str]:
-        return {"id": studio.submit(ask).id}
+        return {"id": orders.submit(ask).id}
 
     @router.post("/jobs/{job_id}/{action}", status_code=204)
     def steer(job_id: str, action: Literal["cancel", "continue", "dismiss"]) -> None:
-        act = {"cancel": jobs.cancel, "continue": jobs.carry_on, "dismiss": jobs.dismiss}[action]
-        act(jobs.get(job_id))
+        act = {"cancel": jobs.cancel, "continue": jobs.carry_on, "dismiss": orders.dismiss}
+        act[action](jobs.get(job_id))
 
     @router.get("/jobs", response_class=HTMLResponse)
     def follow(run: str | None = None) -> str:
         """A run's jobs, or with no run those that start one."""
+        orders.settle()
         # Copies, made before the run is read, so that a job is never done ahead of its version.
         everything = [job.model_copy() for job in jobs.all()]
         kinds = ("make", "resume")
@@ -40,6 +41,7 @@ def routes(studio: Studio) -> APIRouter:
             chat_size=studio.chats.size(summary.run) if summary else 0,
             opening=bool(run and studio.film_cache.is_opening(run)),
             agents=AGENTS,
+            plainly=studio.plainly,
         )
 
     @router.get("/runs/{run}/{version}/shots")

@@ -1,17 +1,14 @@
 """The pages. Each is drawn whole from what is stored, so a reload loses nothing."""
 
-from contextlib import suppress
-
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from beat_trailer import api
-from beat_trailer.errors import BeatError, InputError
+from beat_trailer.errors import BeatError
 from beat_trailer.messages.render import DELIVERABLES
 from beat_trailer.tools.delivery.cards.styles import STYLES
-from beat_trailer.tools.editing.length import LONGEST_S, SHORTEST_S
+from beat_trailer.web.exports import download_stem
 from beat_trailer.web.film_cache import StillOpening
-from beat_trailer.web.library import SUFFIXES
 from beat_trailer.web.pages import render
 from beat_trailer.web.studio import Studio
 from beat_trailer.web.trace_page import trace_page
@@ -22,31 +19,6 @@ OWN_POLICY = {"Content-Security-Policy": "frame-ancestors 'none'"}
 
 def routes(studio: Studio) -> APIRouter:
     router, settings = APIRouter(default_response_class=HTMLResponse), studio.settings
-
-    @router.get("/")
-    def start() -> str:
-        media, cut_short = studio.library.listing()
-        runs, versions, trouble = [], {}, ""
-        try:
-            runs = api.runs(settings=settings)
-        except InputError as error:
-            trouble = f"The stored runs cannot be listed. {error}"
-        for run in runs:
-            with suppress(InputError):
-                versions[run.run] = studio.version(run.run, run.present or 0)
-        in_hand = {job.run for job in studio.jobs.all() if job.state != "done"}
-        return render(
-            "start.html",
-            media=media,
-            cut_short=cut_short,
-            folders=studio.library.folders,
-            suffixes=SUFFIXES,
-            lengths=(SHORTEST_S, LONGEST_S),
-            runs=[run for run in runs if run.present or run.run not in in_hand],
-            versions=versions,
-            trouble=trouble,
-            backends=api.backends(settings=settings),
-        )
 
     @router.get("/runs/{run}")
     def room(run: str, version: int | None = None) -> Response:
@@ -67,9 +39,10 @@ def routes(studio: Studio) -> APIRouter:
             chat_size=studio.chats.size(run),
             turns=studio.turns(run),
             still=lambda frame: "" if missing else f"/runs/{run}/stills/{frame}",
-            missing=missing or "",
+            missing=studio.plainly(str(missing or "")),
             opening=isinstance(missing, StillOpening),
             output=api.present(run, settings=settings).video,
+            download_stem=download_stem(run, trace.number, settings),
             backends=api.backends(settings=settings),
             card_styles=STYLES,
             deliverables=DELIVERABLES,

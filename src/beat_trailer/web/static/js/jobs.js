@@ -1,7 +1,7 @@
 // Sending jobs to the queue, and showing them as they run.
 
 import { morph, onClick, one } from "./dom.js";
-import { fetchPage, request, warn } from "./server.js";
+import { fetchPage, request, warn, withJson } from "./server.js";
 
 const [BUSY_MS, IDLE_MS] = [300, 2000];
 
@@ -11,6 +11,7 @@ export function followJobs(address, { context = () => ({}), seen, shown = () => 
   const asked = new Set();
   let wake = () => {};
   let stale = false;
+  let sending = Promise.resolve();
 
   function refresh() {
     stale = true;
@@ -39,15 +40,21 @@ export function followJobs(address, { context = () => ({}), seen, shown = () => 
     }
   }
 
-  async function ask(fields) {
-    const response = await request("/jobs", {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ ...context(fields.kind), ...fields }),
-    });
-    asked.add((await response.json()).id);
+  /** Resolves to the job's id. Asks reach the queue in the order in which they were made. */
+  function ask(fields) {
+    const whole = { ...context(fields.kind), ...fields };
+    if (whole.branch && list.dataset.newest) whole.newest = Number(list.dataset.newest);
+    const sent = sending.then(() => send(whole));
+    sending = sent.catch(() => {});
+    return sent;
+  }
+
+  async function send(fields) {
+    const { id } = await (await request("/jobs", withJson("POST", fields))).json();
+    asked.add(id);
     warn("");
     refresh();
+    return id;
   }
 
   onClick("[data-ask]", (button, event) => event.detail < 2 && ask(JSON.parse(button.dataset.ask)));

@@ -23,6 +23,12 @@ export async function request(address, options = {}) {
   throw new Error(detail);
 }
 
+export const withJson = (method, fields) => ({
+  method,
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(fields),
+});
+
 export async function fetchPage(address) {
   return new DOMParser().parseFromString(await (await request(address)).text(), "text/html");
 }

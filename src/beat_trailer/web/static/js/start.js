@@ -2,43 +2,69 @@
 
 import { all, one, redrawParts } from "./dom.js";
 import { followJobs } from "./jobs.js";
+import { enableManaging } from "./manage.js";
 import { keepField } from "./memory.js";
 import { fetchPage } from "./server.js";
 import { enableUpload } from "./upload.js";
 
-const form = one("#new-trailer");
-let stamp = null;
-let composing = false;
+const OPTIONAL = ["subtitles", "dialogue_stem", "logo", "font", "title", "slate", "music_range"];
+const TYPING_MS = 200;
+const [form, finder, extras] = ["#new-trailer", "#find input", "#extras"].map((selector) => one(selector));
+let [stamp, composing, redraws, typing] = [null, false, 0, null];
+
+/** Draws the lists again, and the form's choices with what was chosen still chosen. */
+async function redraw() {
+  const mine = ++redraws;
+  const query = finder.value.trim() ? `?${new URLSearchParams({ find: finder.value })}` : "";
+  const page = await fetchPage(`/${query}`);
+  for (const select of all("select", form)) {
+    const [chosen, fresh] = [select.value, page.getElementById(select.id)];
+    if (select.innerHTML === fresh.innerHTML) continue;
+    select.replaceChildren(...fresh.childNodes);
+    select.value = chosen;
+    if (select.selectedIndex === -1) select.selectedIndex = 0;
+  }
+  if (mine !== redraws) return;
+  redrawParts(page);
+  history.replaceState(null, "", `/${query}`);
+}
 
 const ask = followJobs("/jobs", {
   async seen(list) {
-    if (stamp !== null && stamp !== list.dataset.stamp) redrawParts(await fetchPage("/"));
+    if (stamp !== null && stamp !== list.dataset.stamp) await redraw();
     stamp = list.dataset.stamp;
   },
   shown(list, asked) {
     for (const job of all(".job.running", list)) asked.add(job.id.replace("job-", ""));
     const made = all("[data-made-by]", list).find((link) => asked.delete(link.dataset.madeBy));
-    if (made && !composing && !one(".job:is(.running, .waiting)", list)) made.click();
+    if (made && !composing && !one(".job:is(.running, .waiting), dialog[open]")) made.click();
   },
 });
 
 all("[name]", form).forEach(keepField);
-all(".source").forEach(enableUpload);
+// Nothing that will be sent is left folded away.
+extras.open = all("[name]", extras).some((field) => field.value);
+form.addEventListener("invalid", (event) => (extras.open ||= extras.contains(event.target)), true);
+for (const source of all(".source")) enableUpload(source, redraw);
+enableManaging(redraw);
+finder.form.addEventListener("submit", (event) => event.preventDefault());
+finder.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(redraw, TYPING_MS);
+});
 form.addEventListener("input", () => (composing = true));
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const fields = Object.fromEntries(new FormData(form));
-  const button = one(".primary", form);
-  button.disabled = true;
   composing = false;
   await ask({
     kind: "make",
     film: fields.film,
     music: fields.music,
-    subtitles: fields.subtitles || null,
-    title: fields.title.trim() || null,
+    ...Object.fromEntries(OPTIONAL.map((name) => [name, fields[name].trim() || null])),
     length_s: fields.length ? Number(fields.length) : null,
     instruction: fields.instruction,
     draft: "draft" in fields,
-  }).finally(() => setTimeout(() => (button.disabled = false), 600));
+  });
+  one("#jobs").previousElementSibling.scrollIntoView({ block: "center" });
 });

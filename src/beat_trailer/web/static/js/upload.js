@@ -3,14 +3,15 @@
 import { one } from "./dom.js";
 import { SILENT } from "./server.js";
 
-export function enableUpload(source) {
+/** `arrived()` is awaited before the file is chosen, and must put it among the choices. */
+export function enableUpload(source, arrived) {
   const [select, button, picker, bar] = ["select", "button", "input", "progress"].map((tag) => one(tag, source));
   // Unlike fetch, this reports how much has been sent.
   let transfer = null;
 
   async function upload(file) {
     transfer = new XMLHttpRequest();
-    transfer.open("PUT", `/uploads?${new URLSearchParams({ name: file.name })}`);
+    transfer.open("PUT", `/uploads?${new URLSearchParams({ name: file.name, kind: source.dataset.kind })}`);
     transfer.responseType = "json";
     transfer.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / (total || 1));
     let cancelled = false;
@@ -22,15 +23,16 @@ export function enableUpload(source) {
     });
     const { status, response } = transfer;
     transfer = null;
-    show(false);
-    if (status === 201) select.add(new Option(`${file.name} (uploaded)`, response.path, false, true), 1);
+    if (status === 201) await arrived().finally(() => show(false));
+    else show(false);
+    if (status === 201) select.value = response.path;
     else if (!cancelled) throw new Error(response?.detail ?? SILENT);
   }
 
   function show(busy) {
     [bar.hidden, bar.value, picker.value] = [!busy, 0, ""];
     button.textContent = busy ? "Cancel" : "Upload";
-    button.ariaLabel = `${busy ? "Cancel the upload of" : "Upload"} ${select.name}`;
+    button.ariaLabel = `${busy ? "Cancel the upload of" : "Upload"} ${select.labels[0].textContent.toLowerCase()}`;
     select.setCustomValidity(busy ? "Wait for the upload to finish." : "");
   }
 

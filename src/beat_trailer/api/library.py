@@ -1,24 +1,24 @@
-"""The files that the studio may use: those under the folders it was given, and uploads."""
+"""The files that a server's users may name: those under the folders it was given, and uploads."""
 
 import os
-import secrets
-import shutil
 from collections import deque
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import anyio
-
 from beat_trailer.errors import InputError
-from beat_trailer.store.files import replacing
+from beat_trailer.settings import Settings
+from beat_trailer.store.labels import read_label
+from beat_trailer.store.studio import StudioStore
 
 SUFFIXES = {
     "film": ".mp4,.m4v,.mov,.mkv,.webm,.mxf,.avi,.ts,.mts,.m2ts,.mpg,.mpeg,.wmv,.flv,.ogv",
     "music": ".wav,.aif,.aiff,.flac,.mp3,.m4a,.aac,.ogg,.oga,.opus,.caf,.wma",
     "subtitles": ".srt,.vtt,.ass,.ssa",
+    "logo": ".png,.jpg,.jpeg,.webp,.tif,.tiff",
+    "font": ".ttf,.otf,.ttc",
 }
 KINDS = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes.split(",")}
 MOST_ENTRIES = 20_000
@@ -36,6 +36,16 @@ class Medium:
 class Library:
     folders: list[Path]
     uploads: Path
+    advice: str = "upload it, or start beat serve with its folder"
+    """What to do about a file that may not be named."""
+
+    @classmethod
+    def of(cls, folders: Sequence[Path], settings: Settings) -> "Library":
+        for folder in folders:
+            if not folder.is_dir():
+                raise InputError(f"{folder} is not a folder; give the folders that hold the media.")
+        uploads = StudioStore.beside(settings.runs_dir).uploads
+        return cls([folder.resolve() for folder in folders], uploads)
 
     def listing(self) -> tuple[list[Medium], bool]:
         """The media, and whether the search for them was cut short."""
@@ -43,9 +53,10 @@ class Library:
         media = {}
         for root, path in islice(entries, MOST_ENTRIES):
             with suppress(InputError):
-                name = f"{path.name} (uploaded)" if root == self.uploads else path.relative_to(root)
-                real = self.admit(str(path))
-                media[real] = Medium(real, str(name), KINDS[real.suffix.lower()])
+                real, name = self.admit(str(path)), str(path.relative_to(root))
+                if root == self.uploads:
+                    name = f"{read_label(path.parent) or path.name} (uploaded)"
+                media[real] = Medium(real, name, KINDS[real.suffix.lower()])
         return sorted(media.values(), key=lambda each: each.name.casefold()), any(entries)
 
     def admit(self, name: str) -> Path:
@@ -53,47 +64,22 @@ class Library:
         with suppress(OSError, ValueError, RuntimeError):
             if Path(name).suffix.lower() in KINDS:
                 path = Path(name).resolve(strict=True)
-                inside = any(path.is_relative_to(root.resolve()) for root in self._roots)
                 # A name that is not valid text could not be sent to a page and back.
                 if (
-                    inside
+                    self.holds(path)
                     and path.suffix.lower() in KINDS
                     and path.is_file()
                     and str(path).encode()
                 ):
                     return path
         raise InputError(
-            f"{Path(name).name!r} is not a film, track or subtitle file in the studio's folders; "
-            "upload it, or start beat serve with its folder."
+            f"{Path(name).name!r} is not a film, track, subtitle file, logo or font in the folders "
+            f"that may be used; {self.advice}."
         )
 
-    async def receive(self, name: str, size: int, chunks: AsyncIterator[bytes]) -> Path:
-        """Store an upload piece by piece, under its own name in a folder of its own."""
-        if name != Path(name).name or name.startswith(".") or not name.isprintable():
-            raise InputError(f"{name!r} cannot be used as a file's name; rename the file.")
-        if Path(name).suffix.lower() not in KINDS:
-            raise InputError(
-                f"{name} is not named as a film, a track or subtitles; choose another."
-            )
-        folder = self.uploads / secrets.token_hex(4)
-        try:
-            folder.mkdir(parents=True)
-            if size > shutil.disk_usage(folder).free:
-                raise InputError(
-                    f"There is no room for a copy of {name}; start beat serve with its folder."
-                )
-            with replacing(folder / name) as partial:
-                async with await anyio.open_file(partial, "wb") as file:
-                    async for chunk in chunks:
-                        await file.write(chunk)
-        except OSError as error:
-            raise InputError(
-                f"{name} cannot be stored ({error.strerror}); start beat serve with its folder."
-            ) from error
-        finally:
-            with suppress(OSError):
-                folder.rmdir()
-        return (folder / name).resolve()
+    def holds(self, path: Path) -> bool:
+        """Whether `path`, which need not exist, is in the folders once its links are followed."""
+        return any(path.resolve().is_relative_to(root.resolve()) for root in self._roots)
 
     @property
     def _roots(self) -> list[Path]:
