@@ -1,11 +1,10 @@
 """Trailers of the real films, judged by the outside checker that lies beside them."""
 
-import subprocess
-import sys
 from statistics import mean, median
 
 import numpy as np
 import pytest
+from support.checker import check
 from support.speech import recovered, transcribe
 from support.trailers import sources
 
@@ -24,22 +23,6 @@ SNOW = [Span(start_s=0, end_s=101), Span(start_s=406, end_s=437)]
 def make(media, folder, track, film="sintel.mp4", **options):
     options = {"length_s": 60, "title": "Sintel"} | options
     return api.make(media / film, media / "music" / f"{track}.ogg", folder / "t.mp4", **options)
-
-
-def check(media, result, *options):
-    brief = result.version.brief
-    command = [
-        sys.executable,
-        "-B",
-        media.parent / "tools/check_trailer.py",
-        result.video,
-        brief.film,
-        brief.music,
-    ]
-    checked = subprocess.run(
-        [*command, *map(str, options)], capture_output=True, text=True, check=False
-    )
-    assert checked.returncode == 0, checked.stdout + checked.stderr
 
 
 def words_heard(result):
