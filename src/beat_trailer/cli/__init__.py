@@ -1,5 +1,7 @@
 """The `beat` command: a thin shell over `beat_trailer.api`. Its Python names are private."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -50,6 +52,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
 def main() -> None:
     # Unwinding stops FFmpeg and removes partial files, which the default action would not.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Python's last search for garbage would spend a second among the model libraries' objects.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
