@@ -14,8 +14,9 @@ NEEDLESS_CUT_COST = 100.0
 """More than any choice of takes can make up for."""
 
 
-def span_bonus(plan: Plan, weights: Weights) -> Floats:
-    """`[j, k]` is paid for a clip of `k + 1` steps from step `j`."""
+def span_terms(plan: Plan, weights: Weights) -> dict[str, Floats]:
+    """By name, what is paid at `[j, k]` for a clip of `k + 1` steps from step `j`, or at `[j, 0]`
+    for any clip from there."""
     steps, cut = plan.steps, plan.cut
     lengths_s = np.array([cut.rate.seconds(step.frames) for step in steps])
     bars = np.array([step.bar for step in steps])
@@ -24,18 +25,25 @@ def span_bonus(plan: Plan, weights: Weights) -> Floats:
     # A clip of a beat or two has to start off the downbeat, so there it costs less.
     off_downbeat = np.array([weights.off_downbeat[step.stress] for step in steps])
     cut_here = weights.accent * accent - off_downbeat * np.minimum(plan.wanted_s, 1.5)
-    starts = np.array([step.at_frame for step in steps])
+    starts, needless = np.array([step.at_frame for step in steps]), np.zeros(len(steps))
     for gap in (gap for gap in cut.gaps if gap.one_clip):
-        cut_here -= NEEDLESS_CUT_COST * ((gap.at_frame < starts) & (starts < gap.end_frame))
-    bonus = cut_bonus(energy, longest) + cut_here[:, None]
-    bonus -= weights.pace * pace_cost(lengths_s, plan.wanted_s, longest)
-    bonus += weights.phrase * in_phrase(plan, longest)
+        needless += (gap.at_frame < starts) & (starts < gap.end_frame)
     frames = span_sums(np.array([step.frames for step in steps], float), longest)
-    bonus -= NEEDLESS_CUT_COST * (frames < shortest_clip(cut.rate))
-
     act_starts = {act.at_frame for act in cut.acts}
     opens_act = np.array([step.at_frame in act_starts for step in steps], float)
-    return bonus - weights.across_acts * (span_sums(opens_act, longest) > opens_act[:, None])
+    return {
+        "cutting": cut_bonus(energy, longest),
+        "beat": cut_here[:, None],
+        "pace": -weights.pace * pace_cost(lengths_s, plan.wanted_s, longest),
+        "phrasing": weights.phrase * in_phrase(plan, longest),
+        "scrap": -NEEDLESS_CUT_COST * (needless[:, None] + (frames < shortest_clip(cut.rate))),
+        "across acts": -weights.across_acts * (span_sums(opens_act, longest) > opens_act[:, None]),
+    }
+
+
+def span_bonus(plan: Plan, weights: Weights) -> Floats:
+    """The sum of `span_terms`."""
+    return np.asarray(sum(span_terms(plan, weights).values()))
 
 
 def in_phrase(plan: Plan, longest: int) -> Floats:
