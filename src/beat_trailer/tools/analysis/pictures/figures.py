@@ -99,6 +99,12 @@ def unpack(rows: Floats) -> tuple[Floats, Floats, Figures]:
     return rows[:, :WIDTH], rows[:, WIDTH : 2 * WIDTH], found
 
 
+def part_maps(features: Floats, kinds: Sequence[Floats], parts: Sequence[Floats]) -> Floats:
+    """Parts by rows by columns: the chance that each patch shows that part of a figure."""
+    steady = _steadied(features[1:])
+    return (1 - _shares(steady, kinds)[-1]) * _shares(steady, parts)
+
+
 def _steadied(patches: Floats) -> Floats:
     """Each patch mixed with the nearby ones that are like it, since one alone is noisy."""
     own = unit(patches - patches.mean(axis=0))

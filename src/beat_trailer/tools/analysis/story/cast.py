@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage, to_tree
 
 from beat_trailer.aligner.arrays import Flags, Floats, Ints, unit
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
@@ -130,6 +129,9 @@ def _groups(seen: _Seen, among: Ints) -> Iterator[Ints]:
     if len(among) < 2:
         yield from among[:, None]
         return
+    # Slow to import, and the story is usually cached.
+    from scipy.cluster.hierarchy import linkage, to_tree
+
     waiting, figures = [to_tree(linkage(seen.traits[among], "average", "cosine"))], seen.figures
     while waiting:
         branch = waiting.pop()

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
-from scipy.signal import find_peaks
 from scipy.special import expit
 
 from beat_trailer.aligner.arrays import Flags, Floats
@@ -75,6 +74,9 @@ def find_moments(activity: Activity, shot: Shot) -> list[Moment]:
     near = ndimage.maximum_filter1d(seen, 2 * blow + 1)
     strength = np.maximum(seen, 1 - (1 - near * (heard > WEAKEST)) * (1 - 0.8 * heard)).clip(0, 1)
     apart = max(rate.frame(APART_S), 1)
+    # Slow to import, and the story is usually cached.
+    from scipy.signal import find_peaks
+
     peaks, _ = find_peaks(np.r_[0, strength], height=WEAKEST, distance=apart)
     loud = ndimage.maximum_filter1d(heard, blow) >= LOUD
     return [
