@@ -1,16 +1,17 @@
-"""OpenAI-compatible servers on loopback: a mock of each kind, and a real one."""
+"""OpenAI-compatible servers on loopback: a mock of each kind, and two real ones."""
 
 import json
 import os
+import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -19,7 +20,19 @@ from langchain_core.messages import convert_to_messages, convert_to_openai_messa
 from beat_trailer.tools.models.hub import model_folder
 from support.scripted import Script, ToolChat, tokens_in
 
-SMALL_VLM = "HuggingFaceTB/SmolVLM2-256M-Video-Instruct"
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+PATIENT = {"timeout_s": 600, "max_tokens": 32, "context_tokens": 2048}
+TEMPLATE = """{{- if .Tools }}<|im_start|>system
+To use a tool, write <tool_call>{"name": NAME, "arguments": {...}}</tool_call>. The tools are:
+{{ range .Tools }}{{ .Function }}
+{{ end }}<|im_end|>
+{{ end }}{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls -}}
+{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
+{{- end }}</tool_call>{{ end }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
+"""ChatML for Ollama, which offers tools only through a template that shows them."""
 
 SHAPES = {
     "vllm": lambda status, text: {
@@ -40,6 +53,13 @@ SHAPES = {
     "ollama": lambda status, text: {
         "error": {"message": text, "type": "api_error", "param": None, "code": None}
     },
+    "openrouter": lambda status, text: {
+        "error": {
+            "code": status,
+            "message": "Provider returned error",
+            "metadata": {"raw": json.dumps({"error": {"message": text}}), "provider_name": "Some"},
+        }
+    },
     "transformers": lambda status, text: {"detail": text},
 }
 """The body of an error from each kind of server. Older vLLM has the flat one."""
@@ -53,6 +73,19 @@ class HttpFault(Exception):
     text: str = "The server had an error."
     headers: dict = field(default_factory=lambda: {"Retry-After": "0"})
     body: object = None
+
+
+def completion(content="", finish_reason="stop", read=50, fingerprint=None, **fields):
+    """A 200 to queue in `MockServer.faults`, with these `fields` in its message."""
+    message = {"role": "assistant", "content": content, **fields}
+    return HttpFault(
+        200,
+        body={
+            "choices": [{"message": message, "finish_reason": finish_reason}],
+            "usage": {"prompt_tokens": read, "completion_tokens": 9, "total_tokens": read + 9},
+            "system_fingerprint": fingerprint,
+        },
+    )
 
 
 @dataclass
@@ -134,46 +167,81 @@ def mock_server(kind="vllm", **options):
 
 
 @contextmanager
-def transformers_serve(folder):
-    """`transformers serve` with a real model, set up in an empty `folder`.
+def ollama(folder, repo=SMALL_MODEL, context=1024):
+    """Ollama with `repo`, kept in `folder`. Gives the arguments for `load_settings`."""
+    program, port = _installed("ollama"), _free_port()
+    own = {"HOME": str(folder), "OLLAMA_MODELS": str(folder / "models"), "OLLAMA_NO_CLOUD": "1"}
+    own |= {"OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_CONTEXT_LENGTH": str(context)}
+    with _serving([program, "serve"], port, "/api/version", os.environ | own) as url:
+        if not (source := folder / "source").exists():
+            # Ollama follows no links out of the folder.
+            shutil.copytree(model_folder(repo), source)
+            (source / "Modelfile").write_text(
+                f'FROM .\nTEMPLATE """{TEMPLATE}"""\nPARAMETER stop <|im_end|>\n'
+                "PARAMETER num_thread 1\n"  # On a busy machine, threads spin in wait.
+            )
+            command = [program, "create", "small", "-q", "q8_0"]
+            subprocess.run(
+                command, cwd=source, env=os.environ | own, check=True, capture_output=True
+            )
+        yield {"model": "small", "base_url": url, **PATIENT}
 
-    Gives the arguments for `load_settings`.
-    """
-    for file in model_folder(SMALL_VLM).iterdir():
-        if file.name != "preprocessor_config.json":
-            (folder / file.name).symlink_to(file)
-        else:  # Split into tiles, each picture would cost seventeen times as much.
-            whole = json.loads(file.read_text()) | {"do_image_splitting": False}
-            (folder / file.name).write_text(json.dumps(whole))
+
+@contextmanager
+def llama_server(ollamas_folder, context=1024):
+    """llama.cpp's server, with the GGUF file that `ollama` made in this folder."""
+    program, port = _installed("llama-server"), _free_port()
+    models = ollamas_folder / "models"
+    manifest = json.loads(next(models.glob("manifests/*/library/small/latest")).read_text())
+    [digest] = [
+        part["digest"] for part in manifest["layers"] if part["mediaType"].endswith("model")
+    ]
+    command = [program, "--model", str(models / "blobs" / digest.replace(":", "-")), "--offline"]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", str(context)]
+    with _serving(
+        [*command, "--parallel", "1", "--threads", "1"], port, "/health", os.environ
+    ) as url:
+        yield {"model": "small", "base_url": url, **PATIENT}
+
+
+def _installed(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def _free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", str(folder)]
-    command += ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu", "--dtype", "float32"]
-    offline = os.environ | {"HF_HUB_OFFLINE": "1"}
+        return free.getsockname()[1]
+
+
+@contextmanager
+def _serving(command, port, health, environment):
     with (
         tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen(command, stdout=log, stderr=log, env=offline) as process,
+        subprocess.Popen(command, stdout=log, stderr=log, env=environment) as process,
     ):
         try:
             deadline = time.monotonic() + 300
-            while not _listens(port):
+            while not _is_ready(port, health):
                 if process.poll() is not None or time.monotonic() > deadline:
                     log.seek(0)
-                    raise RuntimeError(f"transformers serve did not start:\n{log.read()[-2000:]}")
-                time.sleep(0.2)
-            url = f"http://127.0.0.1:{port}/v1"
-            yield {"model": str(folder), "base_url": url, "timeout_s": 600, "max_tokens": 128}
+                    raise RuntimeError(f"{command[0]} did not start:\n{log.read()[-2000:]}")
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}/v1"
         finally:
-            process.kill()
+            process.terminate()  # Killed outright, Ollama would leave its model's process behind.
 
 
-def _listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _is_ready(port, path):
+    with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
+        connection.request("GET", path)
+        return connection.getresponse().status == 200
+    return False
 
 
 @pytest.fixture(scope="session")
 def real_server(tmp_path_factory):
-    """One server for every test."""
-    with transformers_serve(tmp_path_factory.mktemp("small-vlm")) as settings:
+    """One Ollama for every test. Its context is short, since a processor reads slowly."""
+    folder = tmp_path_factory.getbasetemp() / "ollama"
+    folder.mkdir()
+    with ollama(folder) as settings:
         yield settings

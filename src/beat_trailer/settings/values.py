@@ -47,7 +47,7 @@ class Backend(BaseModel):
     retries: int = Field(3, ge=0, le=10)
     max_images: int = Field(8, ge=1)
     max_tokens: int = Field(2048, ge=1)
-    """Of a reply, with any reasoning before it. A model that thinks for longer is given more."""
+    """Of a reply, with any reasoning before it. A model that needs more is given more."""
     context_tokens: int = Field(32768, ge=2048)
     """What the model can hold at once, its reply included."""
 

@@ -9,10 +9,8 @@ from pydantic import SecretStr
 from support.scripted import Script, ScriptedChat, make_models, notes
 
 from beat_trailer.agents.doctor import Sum
-from beat_trailer.agents.line_picker import Picked
 from beat_trailer.agents.model.client import Models
 from beat_trailer.agents.model.replies import read_reply, salvage, strict_schema
-from beat_trailer.agents.reader import Restated
 from beat_trailer.agents.viewer import Review
 from beat_trailer.errors import InputError, ModelError
 from beat_trailer.messages.base import Message, Span
@@ -55,13 +53,20 @@ def test_json_is_found_after_reasoning_and_inside_a_fence():
     assert read_reply('<think>{"sum": 1}?</think>\n```json\n{"sum": 5}\n```', Sum).sum == 5
 
 
+def test_json_in_a_thought_that_never_ends_is_no_answer():
+    thought = '<think>They want {"title": "T", "pace_steps": 1}, so'
+    assert salvage(thought, Loose) is None
+    with pytest.raises(ValueError, match="no JSON object"):
+        read_reply(thought, Loose)
+
+
 def test_after_a_failed_repair_the_sound_fields_are_used_and_the_user_is_told(cache):
-    models, _ = make_models(cache, Script(pick_lines=['{"lines": [2], "why": "Because it'] * 2))
+    models, _ = make_models(cache, Script(check_schema=['{"sum": 5, "why": "Because it'] * 2))
     with pytest.raises(ModelError):  # An unfinished object's last field is not trusted.
-        models.ask("writer", "pick_lines", Picked, lines=["a", "b"], count=1)
-    models, calls = make_models(cache, Script(pick_lines=[{"lines": [2], "why": "best"}] * 2))
+        models.ask("writer", "check_schema", Sum)
+    models, calls = make_models(cache, Script(check_schema=[{"sum": 5, "why": "it is"}] * 2))
     with notes() as said:
-        assert models.ask("writer", "pick_lines", Picked, lines=["a"], count=1).lines == [2]
+        assert models.ask("writer", "check_schema", Sum).sum == 5
     assert len(calls) == 2
     assert "only in part" in said[0]
     unfinished = '{"pace_steps": 1, "length_s": [], "ranges": [{"start_s": 0, "end_s": 1}, {"'
@@ -77,9 +82,8 @@ def test_any_reply_is_read_or_refused(text):
         assert part is None or part.title in (None, "T")
 
 
-@pytest.mark.parametrize("schema", [Restated, Review])
-def test_schemas_meet_the_terms_of_openais_strict_mode(schema):
-    root = strict_schema(schema)
+def test_schemas_meet_the_terms_of_openais_strict_mode():
+    root = strict_schema(Review)
     assert '"default"' not in json.dumps(root)
     for part in (root, *root.get("$defs", {}).values()):
         assert part["required"] == list(part["properties"])
@@ -89,10 +93,10 @@ def test_schemas_meet_the_terms_of_openais_strict_mode(schema):
 def test_the_agents_load_nothing_heavy_until_a_model_is_asked():
     code = """
 import sys
-from beat_trailer.agents import doctor, line_picker, reader, taglines, viewer
+from beat_trailer.agents import aligner, critic, doctor, parser
 from beat_trailer.settings import load_settings
-models = reader.Models(load_settings(writer={"model": "gpt-5"}), None)
-reader.plain_operations("faster"), models.describe("writer")
+models = doctor.Models(load_settings(writer={"model": "gpt-5"}), None)
+models.describe("writer"), models.abilities("parser")
 print(sorted({"torch", "transformers", "langchain_openai", "openai"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

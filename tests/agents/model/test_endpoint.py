@@ -7,13 +7,12 @@ import traceback
 import pytest
 from PIL import Image
 from support.scripted import Script, images_of, make_models, notes, text_of
-from support.servers import SHAPES, HttpFault, mock_server
+from support.servers import SHAPES, HttpFault, completion, mock_server
 
 from beat_trailer.agents.doctor import Sum
-from beat_trailer.agents.line_picker import Picked
 from beat_trailer.agents.model import client, endpoint
-from beat_trailer.agents.model.client import ReplyError
-from beat_trailer.errors import ModelError
+from beat_trailer.agents.model.client import ContextError, ReplyError
+from beat_trailer.errors import InputError, ModelError
 
 KEY = "secret-0123456789abcdef"
 PICTURES = [Image.new("RGB", (200, 100), (40 * n, 0, 0)) for n in range(5)]
@@ -87,7 +86,9 @@ def test_a_refusal_stops_at_once_with_its_cause_and_no_key(kind, cache, caplog):
     fault = HttpFault(401, f"Incorrect API key provided: {KEY}, or sk-proj-****abcd.")
     with mock_server(kind, faults=[fault]) as server:
         models, calls = make_models(cache, **server.settings, api_key=KEY)
-        with pytest.raises(ModelError, match=r"HTTP 401, Incorrect API key provided: \[key") as got:
+        with pytest.raises(
+            ModelError, match=r"HTTP 401, .*Incorrect API key provided: \[key"
+        ) as got:
             models.ask("parser", "check_schema", Sum)
     assert len(server.requests) == 1
     assert got.value.__context__ is None
@@ -160,15 +161,12 @@ def test_past_the_image_cap_pictures_are_joined_and_the_cap_is_remembered(kind, 
 )
 def test_past_the_context_the_request_shrinks_within_a_bound(kind, status, text, cache):
     with mock_server(kind, faults=[HttpFault(status, text)]) as server:
-        models, _ = make_models(cache, **server.settings)
-        lines = ["one", "two", "three", "four"]
-        models.ask("writer", "pick_lines", Picked, PICTURES[:1], lines=lines, count=2)
+        ask(server, cache, PICTURES[:1])
         first, second = server.requests
         assert images_of(second["messages"][0])[0].size == (140, 70)
-        assert "2. two\n\n" in text_of(second["messages"][0])
         assert second["max_tokens"] == first["max_tokens"] // 2
         server.faults = [HttpFault(status, text)] * 9
-        with pytest.raises(ModelError, match="longer context"):
+        with pytest.raises(ContextError, match="longer context"):
             ask(server, cache)
 
 
@@ -228,9 +226,90 @@ def test_a_reply_cut_short_and_a_refusal_are_told_apart(cache):
         with pytest.raises(ReplyError, match="cut off at max_tokens"):
             ask(server, cache, context_tokens=4096)
         refusal = {"role": "assistant", "content": None, "refusal": "I cannot help"}
-        server.faults = [HttpFault(200, body={"choices": [{"message": refusal}]})] * 2
+        server.faults = [HttpFault(200, body={"choices": [{"message": refusal}]})]
         with pytest.raises(ReplyError, match=r"refused \(I cannot help\)"):
             ask(server, cache)
+
+
+def limits(server):
+    return [body["max_tokens"] for body in server.requests]
+
+
+@pytest.mark.parametrize(
+    "thinking",
+    [
+        completion("", "length", reasoning="Let me see."),
+        completion('<think>The form is {"sum": 0}, so I', "length"),
+        completion('The template opened my thought. The form is {"sum": 0}, so I', "length"),
+    ],
+)
+def test_a_model_that_thinks_past_its_limit_gets_more_and_is_not_read_meanwhile(thinking, cache):
+    with mock_server("ollama", faults=[thinking]) as server, notes() as said:
+        models, calls = make_models(cache, **server.settings)
+        assert [models.ask("critic", "check_schema", Sum).sum for _ in range(2)] == [5, 5]
+        assert limits(server) == [2048, 8192, 8192]
+        assert "cut off" in calls[0].error
+        assert "8192 tokens" in said[0]
+        server.faults = [thinking] * 9
+        with pytest.raises(ReplyError, match="cut off at max_tokens, which is 16384"):
+            ask(server, cache)
+        assert limits(server)[3:6] == [2048, 8192, 16384]
+
+
+def test_a_model_that_goes_in_circles_gets_no_more_room(cache):
+    with mock_server(faults=[completion("It is a sum. " * 500, "length")]) as server:
+        ask(server, cache)
+    assert limits(server) == [2048, 2048]
+
+
+def test_a_limit_that_grew_past_the_servers_falls_back(cache):
+    def cap(body):
+        if body["max_tokens"] > 5000:
+            raise HttpFault(400, "'max_tokens' or 'max_completion_tokens' is too large: 8192.")
+
+    with mock_server(faults=[completion("", "length")], check=cap) as server:
+        ask(server, cache)
+    assert limits(server) == [2048, 8192, 4096]
+
+
+def test_openrouters_errors_are_retried_and_show_the_providers_cause(cache, waits):
+    busy = SHAPES["openrouter"](429, "temporarily rate-limited upstream")
+    midway = {"choices": [{"message": {"content": "{"}, "finish_reason": "error", **busy}]}
+    faults = [HttpFault(200, body=busy), HttpFault(200, body=midway)]
+    with mock_server("openrouter", faults=faults) as server:
+        errors = [call.error for call in ask(server, cache)]
+        cause = "HTTP 429, Provider returned error: temporarily rate-limited upstream"
+        assert errors == [cause, cause, None]
+        server.faults = [HttpFault(400, "This model's maximum context length is 8192 tokens.")]
+        ask(server, cache)
+        assert limits(server)[-1] == 1024
+        server.faults = [HttpFault(200, body=SHAPES["openrouter"](402, "Insufficient credits"))]
+        with pytest.raises(ModelError, match=r"failed \(HTTP 402, .*Insufficient credits"):
+            ask(server, cache)
+
+
+def test_azures_address_has_a_version_and_no_other_query(cache):
+    query = "?api-version=2024-10-21"
+    with mock_server(path=f"/v1/deployments/mine/chat/completions{query}") as server:
+        server.url += f"/deployments/mine/{query}"
+        ask(server, cache, api_key=KEY)
+        assert server.headers[0]["api-key"] == KEY
+        server.url += f"&key={KEY}"
+        with pytest.raises(InputError, match="any secret as api_key"):
+            ask(server, cache)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        completion(None, "content_filter"),
+        HttpFault(400, body={"error": {"code": "content_filter", "message": "It was filtered."}}),
+    ],
+)
+def test_a_content_filter_is_named_and_not_asked_again(fault, cache):
+    with mock_server(faults=[fault]) as server, pytest.raises(ReplyError, match="content filter"):
+        ask(server, cache)
+    assert len(server.requests) == 1
 
 
 @pytest.mark.parametrize("body", [{}, [], "a web page", {"choices": []}, {"error": "busy"}])

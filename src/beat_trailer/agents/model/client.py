@@ -26,6 +26,7 @@ from beat_trailer.agents.model.replies import (
     refusal,
     salvage,
     spoken,
+    wants_room,
     without_thought,
 )
 from beat_trailer.agents.model.request import Request
@@ -47,6 +48,7 @@ FIRST_WAIT_S = 1.0
 MAX_SHRINKS = 4
 LEAST_TOKENS = 512
 """A request that shrinks keeps this much room for the reply."""
+BRIEF_TOKENS = 200
 GROWTH = 4
 ADVICE = {
     "blind": "give it a model that sees images",
@@ -78,6 +80,8 @@ class Models:
         self._image_limits = {agent: b.max_images for agent, b in self._backends.items()}
         self._token_limits = {agent: b.max_tokens for agent, b in self._backends.items()}
         self._tried: dict[object, Abilities] = {}
+        self._last: dict[Agent, tuple[Request, AIMessage]] = {}
+        self._wordy: set[Agent] = set()
         self._endpoints = {
             agent: Endpoint(backend)
             for agent, backend in self._backends.items()
@@ -116,7 +120,7 @@ class Models:
             return Abilities()
         name, chat = self.describe(agent), self._given.get(agent)
         if afresh or (name, id(chat)) not in self._tried:
-            converse = partial(self.reply, agent)
+            converse = partial(self._turn, agent, brief=True)
             nameless = name == type(chat).__name__  # Its class may stand for another model later.
             with stage(f"Trying the {agent}'s model"):
                 no_tools, no_sight = (
@@ -128,9 +132,7 @@ class Models:
             self._tried[name, id(chat)] = Abilities(not no_tools, not no_sight, no_tools, no_sight)
             for what, fault in (("tools", no_tools), ("pictures", no_sight)):
                 if fault and not afresh:
-                    note(
-                        f"{name} is given no {what}, because in a short trial {self._safe(fault)}."
-                    )
+                    note(f"{name} is given no {what} after a short trial: {self._safe(fault)}.")
         return self._tried[name, id(chat)]
 
     def reply(
@@ -141,13 +143,25 @@ class Models:
         Past `max_images`, the oldest are left out. Raises `ContextError` if the messages are too
         long, and `ReplyError` if the reply is cut off or withheld.
         """
+        return self._turn(agent, messages, tools, brief=False)
+
+    def _turn(
+        self,
+        agent: Agent,
+        messages: Sequence["BaseMessage"],
+        tools: Sequence[dict[str, Any]],
+        brief: bool,
+    ) -> "AIMessage":
+        """A `brief` turn starts with little room, so a model that goes in circles ends soon."""
 
         def request() -> Request:
-            whole = Request(messages, self._token_limits[agent], tools=tools)
-            return whole.within(self._image_limits[agent])
+            limit = self._token_limits[agent]
+            if brief and agent not in self._wordy:
+                limit = min(limit, BRIEF_TOKENS)
+            return Request(messages, limit, tools=tools).within(self._image_limits[agent])
 
         message, call = self._deliver(agent, request, "the oldest are left out")
-        problem = refusal(message) or self._cut_off(agent, message)
+        problem = refusal(message) or call.error
         self.record(call.model_copy(update={"error": problem and self._safe(problem)}))
         if problem:
             raise self._unusable(agent, problem, call)
@@ -171,9 +185,8 @@ class Models:
         def request() -> Request:
             opening = HumanMessage(question.within(self._image_limits[agent]).content())
             limit = self._token_limits[agent]
-            return Request(
-                [opening, *repair], max(limit >> shrinks, min(limit, LEAST_TOKENS)), schema
-            )
+            limit = max(limit >> shrinks, min(limit, LEAST_TOKENS))
+            return Request([opening, *repair], limit, schema)
 
         with stage(f"Asking the {agent}'s model"):
             while True:
@@ -186,16 +199,16 @@ class Models:
                     note(f"{self._who(agent)} has a short context, so the request is halved.")
                     continue
                 try:
-                    reply = read_reply(call.reply, schema)
+                    reply = read_reply(call.reply, schema, finished=not is_cut_off(message))
                 except ValueError as error:
-                    problem = refusal(message) or self._cut_off(agent, message) or str(error)
+                    problem = refusal(message) or call.error or str(error)
                     problem = self._safe(problem)
                 else:
-                    self.record(call)
+                    self.record(call.model_copy(update={"error": None}))
                     return reply
                 self.record(call.model_copy(update={"error": problem}))
                 said = without_thought(call.reply)
-                if repair and (part := salvage(said, schema)):
+                if repair and (part := salvage(said, schema, finished=not is_cut_off(message))):
                     note(f"{self._who(agent)} gave a reply that is used only in part: {problem}.")
                     return part
                 if repair or refusal(message) or (is_cut_off(message) and not said):
@@ -212,16 +225,16 @@ class Models:
         while True:
             request = request_now()
             outcome, call = self._attempt(agent, request)
-            limit = self._token_limits[agent]
             if not isinstance(outcome, Failure):
-                more = min(limit * GROWTH, backend.context_tokens // 2)
-                if not (may_grow and more > limit and _ran_out_thinking(outcome, request)):
+                if is_cut_off(outcome):
+                    limited = request.max_tokens if endpoint else None
+                    call = call.model_copy(update={"error": _cut_off(outcome, limited)})
+                if not (may_grow and wants_room(outcome) and self._grow(agent, request)):
                     return outcome, call
-                self.record(call.model_copy(update={"error": self._cut_off(agent, outcome)}))
-                self._token_limits[agent] = more
-                note(f"{self._who(agent)} needs more room to think, so it may use {more} tokens.")
+                self.record(call)
                 continue
             self.record(call)
+            limit = self._token_limits[agent]
             if limit > backend.max_tokens and _leaves_no_room(outcome):
                 self._token_limits[agent], may_grow = max(limit // 2, backend.max_tokens), False
             elif endpoint and (name := endpoint.give_up_parameter(outcome, request)):
@@ -235,6 +248,18 @@ class Models:
                 note(f"{self._who(agent)} takes fewer images, so {fewer_images}.")
             else:
                 raise self._failed(agent, outcome, retries)
+
+    def _grow(self, agent: Agent, request: Request) -> bool:
+        """Give the model more room from now on, if there is any."""
+        limit, known = self._token_limits[agent], agent in self._wordy
+        self._wordy.add(agent)
+        if request.max_tokens == BRIEF_TOKENS < limit and not known:
+            return True
+        more = min(limit * GROWTH, self.context_tokens(agent) // 2)
+        if more > limit:
+            self._token_limits[agent] = more
+            note(f"{self._who(agent)} ran out of room, so it may use {more} tokens.")
+        return more > limit
 
     def _attempt(self, agent: Agent, request: Request) -> tuple["AIMessage | Failure", ModelCall]:
         from langsmith import tracing_context
@@ -261,8 +286,11 @@ class Models:
             usage: Mapping[str, Any] = outcome.usage_metadata or {}
             facts = {name: usage.get(name) for name in ("input_tokens", "output_tokens")}
             facts["reply"] = self._without_secrets(str(outcome.text))
-            if request.was_cut(read := facts["input_tokens"]):
+            if request.was_cut(outcome, self._last.get(agent)):
+                read = facts["input_tokens"]
                 outcome = Failure("cut", f"the server cut the prompt to {read} tokens")
+            else:
+                self._last[agent] = replace(request, messages=list(request.messages)), outcome
         if isinstance(outcome, Failure):
             facts["error"] = outcome.cause
         return outcome, call.model_copy(update=facts | {"seconds": perf_counter() - started})
@@ -280,13 +308,6 @@ class Models:
             options = {"schema": request.schema, "max_tokens": request.max_tokens}
         bound = chat.bind_tools(request.tools) if request.tools else chat
         return bound.invoke(request.messages, **options)
-
-    def _cut_off(self, agent: Agent, message: "AIMessage") -> str | None:
-        if not is_cut_off(message):
-            return None
-        doing = "" if without_thought(str(message.text)) else " before it had begun to answer"
-        limit = f", which is {self._token_limits[agent]}" if agent in self._endpoints else ""
-        return f"it was cut off at max_tokens{limit}{',' if limit and doing else ''}{doing}"
 
     def _unusable(self, agent: Agent, problem: str, call: ModelCall) -> ReplyError:
         cause = self._safe(problem)
@@ -316,9 +337,10 @@ class Models:
         return f"The {agent}'s model, {self.describe(agent)},"
 
 
-def _ran_out_thinking(message: "AIMessage", request: Request) -> bool:
-    """More room would only lengthen a ramble, whose text fills half of the limit or more."""
-    return is_cut_off(message) and len(without_thought(str(message.text))) < 2 * request.max_tokens
+def _cut_off(message: "AIMessage", limit: int | None) -> str:
+    where = f"max_tokens, which is {limit}" if limit else "its limit of tokens"
+    silent = not without_thought(str(message.text))
+    return f"it was cut off at {where}" + (", before it had begun to answer" if silent else "")
 
 
 def _leaves_no_room(failure: Failure) -> bool:

@@ -39,14 +39,15 @@ class Endpoint:
 
     @cached_property
     def chat(self) -> "BaseChatModel":
-        from langchain_openai import ChatOpenAI
         from openai import DefaultHttpxClient
+
+        from beat_trailer.agents.model.server_chat import ServerChat
 
         if self.is_openai and not self.key:
             raise ValueError("there is no key; set OPENAI_API_KEY")
         local = LOOPBACK.match(self.url)
         hooks = [] if self.is_openai else [self._send_only_our_headers]
-        return ChatOpenAI(
+        return ServerChat(
             model=str(self.backend.model),
             base_url=self.address,
             default_query=dict(parse_qsl(self.query)),

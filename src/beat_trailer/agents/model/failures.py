@@ -9,7 +9,7 @@ from typing import Literal
 
 from beat_trailer.errors import ModelError
 
-Kind = Literal["passing", "context", "cut", "images", "blind", "toolless", "filtered", "fatal"]
+Kind = Literal["passing", "context", "cut", "images", "blind", "toolless", "unusable", "fatal"]
 
 MAX_WAIT_S = 30.0
 BLIND = re.compile(
@@ -23,6 +23,8 @@ TOOLLESS = re.compile(
     r"|support tool use|(?:tools|tool use|function calling) (?:is|are) not (?:supported|enabled)",
     re.IGNORECASE,
 )
+GARBLED = re.compile(r"failed to parse (?:input|tool call)|error parsing tool call", re.IGNORECASE)
+"""How llama.cpp and Ollama, with HTTP 500, report a tool call that the model wrote badly."""
 IMAGES = re.compile(r"at most (\d+) image|too many images|supports (one) image", re.IGNORECASE)
 CONTEXT = re.compile(
     r"context[ _](?:length|size|window)|maximum model length|prompt is too long|request too large",
@@ -63,7 +65,7 @@ class Failure:
         """What to raise once no remedy is left."""
         if self.kind in ("context", "cut"):
             return ContextError(message, cause)
-        if self.kind == "filtered":
+        if self.kind == "unusable":
             return ReplyError(message, cause)
         if self.kind in ("blind", "toolless") or self.status in (400, 415, 422, 501):
             return RefusedError(message, cause)
@@ -85,7 +87,9 @@ def understand(error: Exception) -> Failure:
     if TOOLLESS.search(cause):
         return Failure("toolless", cause, status)
     if getattr(error, "code", None) == "content_filter":
-        return Failure("filtered", f"the provider's content filter stopped it: {cause}", status)
+        return Failure("unusable", f"the provider's content filter stopped it: {cause}", status)
+    if GARBLED.search(cause):
+        return Failure("unusable", cause, status)
     if limit := IMAGES.search(cause):
         most = int(limit[1]) if limit[1] else 1 if limit[2] else None
         return Failure("images", cause, status, image_limit=most)
@@ -118,7 +122,7 @@ def _said(body: object) -> str:
             return _said(json.loads(body)) or body
     if not isinstance(body, dict):
         return str(body or "")
-    words = _said(body.get("message") or body.get("detail") or body.get("error"))
+    words = _said(body.get("error")) or _said(body.get("message") or body.get("detail"))
     if not words and isinstance(choices := body.get("choices"), list) and choices:
         return _said(choices[0])
     metadata = body.get("metadata")

@@ -3,6 +3,7 @@
 import json
 import re
 import uuid
+import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -17,6 +18,7 @@ Reply = TypeVar("Reply", bound=BaseModel)
 
 THOUGHT = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL)
 """A template may have written the opening tag itself, and a reply may end before the other."""
+LOOP_SHARE = 0.3
 ENDINGS = ("finish_reason", "stop_reason", "done_reason")
 CUT_OFF = ("length", "max_tokens")
 FILTERED = ("content_filter", "safety", "prohibited_content", "recitation", "refusal")
@@ -61,6 +63,12 @@ def is_cut_off(message: "AIMessage") -> bool:
     return _ending(message) in CUT_OFF
 
 
+def wants_room(message: "AIMessage") -> bool:
+    """Whether it was cut off while getting somewhere. Text that goes in circles packs small."""
+    end = without_thought(str(message.text))[-1000:].encode()
+    return is_cut_off(message) and len(zlib.compress(end)) > LOOP_SHARE * len(end)
+
+
 def refusal(message: "AIMessage") -> str | None:
     """Why the answer was withheld, if it was. Asking again would not help."""
     if words := message.additional_kwargs.get("refusal"):
@@ -73,9 +81,9 @@ def _ending(message: "AIMessage") -> str:
     return str(next(filter(None, map(message.response_metadata.get, ENDINGS)), "")).lower()
 
 
-def salvage(text: str, schema: type[Reply]) -> Reply | None:
+def salvage(text: str, schema: type[Reply], finished: bool = True) -> Reply | None:
     """The sound fields of a faulty or unfinished object, if the schema can do without the rest."""
-    answer = "".join(without_thought(text).partition("{")[1:])
+    answer = _from_brace(text, finished)
     try:
         try:
             fields = list(json.JSONDecoder().raw_decode(answer)[0].items())
@@ -96,16 +104,21 @@ def salvage(text: str, schema: type[Reply]) -> Reply | None:
     return None
 
 
-def read_reply(text: str, schema: type[Reply]) -> Reply:
+def read_reply(text: str, schema: type[Reply], finished: bool = True) -> Reply:
     """The first JSON object after any reasoning. A ValueError says what is wrong with it."""
-    answer = without_thought(text)
-    if "{" not in answer:
+    if not (answer := _from_brace(text, finished)):
         raise ValueError("it holds no JSON object")
     try:
-        value, _ = json.JSONDecoder().raw_decode(answer, answer.index("{"))
+        value, _ = json.JSONDecoder().raw_decode(answer)
         return schema.model_validate(value)
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(f"it is not valid JSON ({error})") from None
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
         raise ValueError(f"it does not fit the schema ({'; '.join(faults)})") from None
+
+
+def _from_brace(text: str, finished: bool) -> str:
+    """In an unfinished reply, an object that follows prose may be quoted in untagged reasoning."""
+    before, brace, rest = without_thought(text).partition("{")
+    return brace + rest if finished or before.strip() in ("", "```", "```json") else ""

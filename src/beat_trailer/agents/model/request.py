@@ -1,14 +1,14 @@
 """What one attempt sends to a backend, and how much of it a server should report having read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
 if TYPE_CHECKING:
-    from langchain_core.messages import BaseMessage
+    from langchain_core.messages import AIMessage, BaseMessage
 
 PIECE = re.compile(r"[^\w\n]?[^\W\d]+|\d{1,3}|[^\w\s]+")
 """Tokenisers split text like this first, and seldom join two pieces, so each is a token or more."""
@@ -17,6 +17,10 @@ LEAST_CONTEXT = 1000
 """No server cuts a prompt of fewer tokens."""
 LEAST_REPORT = 16
 """A smaller count of tokens is a gateway's placeholder."""
+FULL = frozenset(2**power - less for power in range(11, 19) for less in (0, 1))
+"""What Ollama reports when it has cut a prompt down to a context of a usual size."""
+SLACK = 100
+"""Tokens by which a gateway's providers may differ on the same text."""
 GONE = {"type": "text", "text": "(A picture was here. It is no longer shown.)"}
 
 
@@ -50,14 +54,44 @@ class Request:
                 messages.append(message)
         return replace(self, messages=messages)
 
-    def was_cut(self, tokens_read: int | None) -> bool:
-        """Whether a server that reports this many input tokens must have dropped some text."""
-        texts = [str(message.text) for message in self.messages]
-        texts += [tool.get("function", tool).get("description", "") for tool in self.tools]
-        least = sum(len(PIECE.findall(text)) for text in texts)
-        return least > LEAST_CONTEXT and LEAST_REPORT <= (tokens_read or 0) < (
-            least * LEAST_SHARE_READ
-        )
+    def was_cut(self, answer: "AIMessage", earlier: "tuple[Request, AIMessage] | None") -> bool:
+        """Whether the tokens that a server reports having read show that it dropped some text.
+
+        `earlier` is its last exchange. If this request continues that, its count is a firm floor.
+        """
+        read = _tokens_read(answer)
+        if read < LEAST_REPORT:
+            return False
+        if answer.response_metadata.get("system_fingerprint") == "fp_ollama" and read in FULL:
+            return True
+        least = LEAST_SHARE_READ * _pieces([*(m.text for m in self.messages), *_told(self.tools)])
+        if earlier and self._continues(earlier[0]):
+            added = self.messages[len(earlier[0].messages) :]
+            floor = _tokens_read(earlier[1]) + LEAST_SHARE_READ * _pieces(m.text for m in added)
+            least = max(least, floor - SLACK)
+        return least > LEAST_CONTEXT and read < least
+
+    def _continues(self, earlier: "Request") -> bool:
+        """A template may drop old reasoning, so a conversation that holds any may shrink."""
+        before = list(earlier.messages)
+        same = self.tools == earlier.tools and list(self.messages[: len(before)]) == before
+        return same and not any("reasoning" in key for m in before for key in m.additional_kwargs)
+
+
+def _tokens_read(answer: "AIMessage") -> int:
+    return answer.usage_metadata["input_tokens"] if answer.usage_metadata else 0
+
+
+def _pieces(texts: Iterable[str]) -> int:
+    return sum(len(PIECE.findall(text)) for text in texts)
+
+
+def _told(tools: Sequence[dict[str, Any]]) -> Iterator[str]:
+    """The part of the tools that every server shows its model."""
+    for tool in tools:
+        function = tool.get("function", tool)
+        for part in (function, *function.get("parameters", {}).get("properties", {}).values()):
+            yield part.get("description", "")
 
 
 def _is_image(block: object) -> bool:
