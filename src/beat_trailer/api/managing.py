@@ -13,12 +13,9 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.managing import Removal, RunDetails
 from beat_trailer.settings import Settings
 from beat_trailer.store.labels import read_label, write_label
-from beat_trailer.store.runs import Run
+from beat_trailer.store.runs import OWN_FILE, Run
 from beat_trailer.store.studio import StudioStore
 from beat_trailer.tools.delivery.export.timeline import media_folder
-
-RUN_FILES = ("head.json", "attention.json", "checkpoints.sqlite", ".")
-"""How the names of a run's own files begin, apart from its numbered folders."""
 
 
 def rename(run: str, name: str, *, settings: Settings | None = None) -> RunDetails:
@@ -30,7 +27,7 @@ def rename(run: str, name: str, *, settings: Settings | None = None) -> RunDetai
 
 def removal(run: str, *, settings: Settings | None = None) -> Removal:
     """What `remove` would do, or its refusal. Nothing is changed."""
-    with working(settings) as home, (stored := home.runs.open(run)).idle():
+    with working(settings) as home, (stored := _open(home, run)).idle():
         return _plan(home, stored)[0]
 
 
@@ -42,15 +39,14 @@ def remove(run: str, *, settings: Settings | None = None) -> Removal:
     or holds a file that another run is made from.
     """
     with working(settings) as home:
-        with (stored := home.runs.open(run)).idle():
+        with (stored := _open(home, run)).idle():
             plan, doomed = _plan(home, stored)
             for path in doomed:
                 _delete(path)
         _delete(stored.path / "lock")
-        if stored.path.is_symlink():
-            stored.path.unlink()
-        trailers = StudioStore.beside(home.runs.root).trailers
-        for folder in {stored.path, *(p.parent for p in doomed if p.parent.parent == trailers)}:
+        trailers = StudioStore.beside(home.runs.root).trailers.resolve()
+        places = [path.parent for path in doomed if path.parent.resolve().parent == trailers]
+        for folder in [*places, *stored.path.glob("*/"), stored.path]:
             with suppress(OSError):
                 folder.rmdir()
         return plan
@@ -64,25 +60,34 @@ def give_up(run: str, number: int, *, settings: Settings | None = None) -> None:
             stored.discard(folder)
 
 
+def _open(home: Home, run: str) -> Run:
+    """Never the last run by default, and never one that is a link to a folder of the user's."""
+    stored = home.runs.open(run or "")
+    if stored.path.is_symlink():
+        raise InputError(
+            f"Run {run} is a link to a folder outside the store; remove that yourself."
+        )
+    return stored
+
+
 def _plan(home: Home, run: Run) -> tuple[Removal, list[Path]]:
     """The paths come in the order to delete them in: the run is unlisted first."""
     store, others = StudioStore.beside(home.runs.root), [r for r in home.runs.all() if r != run]
     taken = {path for other in others for path in _outputs(other)}
     doomed = [*(folder.job_file for folder in run.folders()), run.path / "head.json"]
-    kept = []
+    stored, kept = _sorted_out(run)
     for output in _outputs(run):
-        ours = output.resolve().parent.parent == store.trailers.resolve() and output not in taken
+        if output.resolve().parent.parent != store.trailers.resolve() or output in taken:
+            kept += [output] if output.is_file() and output not in [*stored, *kept] else []
+            continue
         for path in (output, *map(output.with_suffix, BESIDE)):
-            if ours and not is_edited(home, path):
-                doomed.append(path)
-            elif path.is_file() and (ours or path == output or path.is_relative_to(run.path)):
-                kept.append(path)
-        doomed += [media_folder(output)] if ours else []
-    doomed += _own_files(run, kept)
-    doomed += [store.exports / run.id, *store.chats.glob(f"{run.id}.*")]
+            (kept if is_edited(home, path) else doomed).append(path)
+        doomed.append(media_folder(output))
+    doomed += [*stored, store.exports / run.id, *store.chats.glob(f"{run.id}.*")]
+    real = [path.parent.resolve() / path.name for path in doomed]
     for other in others:
         for path in other.inputs():
-            if any(path.is_relative_to(each.resolve()) for each in doomed):
+            if any(path.is_relative_to(each) for each in real):
                 raise InputError(
                     f"Run {other.id} is made from {path.name}, which would go with this run; "
                     "remove that run first."
@@ -92,15 +97,11 @@ def _plan(home: Home, run: Run) -> tuple[Removal, list[Path]]:
     return Removal(run=_described(run), size=size, kept=list(map(str, kept))), doomed
 
 
-def _own_files(run: Run, kept: list[Path]) -> list[Path]:
-    """What BEAT stored in the run's folder, but its lock. Anything else is added to `kept`."""
-    own = []
-    for path in sorted(run.path.iterdir()):
-        if path.name.isdigit() or path.name.startswith(RUN_FILES):
-            own.append(path)
-        elif path.name != "lock" and path not in kept:
-            kept.append(path)
-    return own
+def _sorted_out(run: Run) -> tuple[list[Path], list[Path]]:
+    """What BEAT stored in the run's folder, but its lock, and what someone else put there."""
+    files = [path for path in _files(run.path) if path != run.path / "lock"]
+    own = [path for path in files if OWN_FILE.fullmatch(path.relative_to(run.path).as_posix())]
+    return own, [path for path in files if path not in own]
 
 
 def _described(run: Run) -> RunDetails:

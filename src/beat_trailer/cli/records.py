@@ -1,4 +1,4 @@
-"""`beat runs` and `trace`."""
+"""`beat trace`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,14 +10,6 @@ from beat_trailer.cli import options
 from beat_trailer.cli.display import show
 from beat_trailer.cli.trace_text import trace_lines
 from beat_trailer.errors import InputError
-
-
-def runs() -> None:
-    """List the stored runs, latest first."""
-    for run in api.runs():
-        state = f"version {run.present} of {len(run.versions)}" if run.present else "no version"
-        unfinished = ", unfinished" * run.unfinished
-        show(f"{run.run}  {Path(run.film).name} + {Path(run.music).name}: {state}{unfinished}")
 
 
 def trace(
