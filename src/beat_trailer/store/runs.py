@@ -35,7 +35,7 @@ from beat_trailer.store.files import write_text, writing
 Stored = TypeVar("Stored", bound=Message)
 OWN_FILE = re.compile(
     r"(head|attention|\.name)\.json|checkpoints\.sqlite(-\w+)?|([0-9]+/)?\..*\.part\.\w+"
-    r"|[0-9]+/((order|version)\.json|trace\.jsonl|delivered|(trailer|round-[0-9]+)\.mp4)"
+    r"|[0-9]+/((order|order\.1|version)\.json|trace\.jsonl|delivered|(trailer|round-[0-9]+)\.mp4)"
 )
 """The path, from a run's folder, of each file that is stored there but the lock."""
 
