@@ -112,7 +112,7 @@ def test_an_upload_that_a_run_needs_goes_only_when_that_is_allowed_for(settings,
     make_from(settings, RUN, film)
     api.rename_upload("0a1b2c3d", "Graded", settings=settings)
     (found,) = api.find_uploads("graded", settings=settings)
-    assert (found.path, found.needed_by) == (str(film), ["The Road"])
+    assert (found.path, found.needed_by) == (str(film), ["The Road (356d)"])
     with pytest.raises(InputError, match="Graded is still needed by The Road"):
         api.remove_upload(found.key, settings=settings)
     with FileLock(settings.runs_dir / RUN / "lock"), pytest.raises(InputError, match="worked on"):

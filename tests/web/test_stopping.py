@@ -134,8 +134,8 @@ def test_a_new_trailer_is_one_run_however_it_is_stopped_and_asked_for_again(
     press(page, "Continue")
     expect(page.locator(".job")).to_contain_text("cannot be found")
     back_again()
-    for button in ("Continue", "Make trailer"):
-        gate.shut_at(("end", "Analyzer" if button == "Continue" else "Parser"))
+    for button, agent in (("Continue", "Analyzer"), ("Make trailer", "Parser")):
+        gate.shut_at(("end", agent))
         press(page, button)
         cancel(page, gate)
         assert (len(studio.jobs.all()), len(runs())) == (1, 1)

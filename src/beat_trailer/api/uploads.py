@@ -103,6 +103,7 @@ def _upload(file: Path, users: list[Run]) -> Upload:
 
 def _heading(run: Run) -> str:
     try:
-        return described(run).heading
+        details = described(run)
     except InputError:
         return run.id
+    return f"{details.heading} ({details.mark})"

@@ -33,6 +33,11 @@ class RunDetails(RunSummary):
     def heading(self) -> str:
         return self.name or self.title or PurePath(self.film).name
 
+    @property
+    def mark(self) -> str:
+        """The end of its id, which tells it from runs of the same heading."""
+        return self.run.rpartition("-")[2]
+
 
 class Upload(Message):
     key: str
@@ -43,7 +48,7 @@ class Upload(Message):
     size: int
     """In bytes."""
     needed_by: list[str]
-    """The headings of the runs that cannot be changed or exported without it."""
+    """The heading and mark of each run that cannot be changed or exported without it."""
 
 
 class Removal(Message):

@@ -12,6 +12,7 @@ from beat_trailer.errors import BeatError, InputError
 from beat_trailer.messages.managing import Removal
 from beat_trailer.messages.operations import Operation, SetLength, SetTitle
 from beat_trailer.settings import Settings
+from beat_trailer.store.runs import Run
 from beat_trailer.tools.times import time_range
 from beat_trailer.web.asks import Ask, Change, Export, Make, Resume
 from beat_trailer.web.changing import change_words, cut_of
@@ -117,9 +118,10 @@ class Orders:
         return Job(ask=ask, run=ask.run, words=words)
 
     def _is_moot(self, job: Job) -> bool:
-        if job.run and not any((self.settings.runs_dir / job.run).glob("*/order.json")):
-            return True
-        return self.work.standing(job) == "finished"
+        if job.run is None:
+            return False
+        is_gone = not Run(self.settings.runs_dir / job.run).folders()
+        return is_gone or self.work.standing(job) == "finished"
 
     def _refuse_if_queued(self, run: str) -> None:
         if any(job.active and job.run == run for job in self.jobs.all()):

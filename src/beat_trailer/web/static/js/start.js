@@ -12,21 +12,26 @@ const TYPING_MS = 200;
 const [form, finder, extras] = ["#new-trailer", "#find input", "#extras"].map((selector) => one(selector));
 let [stamp, composing, redraws, typing] = [null, false, 0, null];
 
-/** Draws the lists again, and the form's choices with what was chosen still chosen. */
 async function redraw() {
   const mine = ++redraws;
-  const query = finder.value.trim() ? `?${new URLSearchParams({ find: finder.value })}` : "";
-  const page = await fetchPage(`/${query}`);
+  const address = finder.value.trim() ? `/?${new URLSearchParams({ find: finder.value })}` : "/";
+  const page = await fetchPage(address);
+  if (mine === redraws) {
+    redrawParts(page);
+    history.replaceState(null, "", address);
+  }
+  return page;
+}
+
+/** Only for when the uploads change: a film must stay chosen while its disk is away. */
+async function redrawWithChoices() {
+  const page = await redraw();
   for (const select of all("select", form)) {
-    const [chosen, fresh] = [select.value, page.getElementById(select.id)];
-    if (select.innerHTML === fresh.innerHTML) continue;
-    select.replaceChildren(...fresh.childNodes);
+    const chosen = select.value;
+    select.replaceChildren(...page.getElementById(select.id).childNodes);
     select.value = chosen;
     if (select.selectedIndex === -1) select.selectedIndex = 0;
   }
-  if (mine !== redraws) return;
-  redrawParts(page);
-  history.replaceState(null, "", `/${query}`);
 }
 
 const ask = followJobs("/jobs", {
@@ -45,8 +50,8 @@ all("[name]", form).forEach(keepField);
 // Nothing that will be sent is left folded away.
 extras.open = all("[name]", extras).some((field) => field.value);
 form.addEventListener("invalid", (event) => (extras.open ||= extras.contains(event.target)), true);
-for (const source of all(".source")) enableUpload(source, redraw);
-enableManaging(redraw);
+for (const source of all(".source")) enableUpload(source, redrawWithChoices);
+enableManaging(redrawWithChoices);
 finder.form.addEventListener("submit", (event) => event.preventDefault());
 finder.addEventListener("input", () => {
   clearTimeout(typing);
