@@ -34,9 +34,9 @@ def test_a_critique_names_clips_and_calibration_is_done_once(video, cache):
     complaints = {3: "blurred\nand dark", 99: "made up", 0: "made up"}
     with mock_server(script=Script(watch=[review(7, complaints)])) as server:
         viewing = watch(video, CUT, make_models(cache, **server.settings)[0])
-        assert len(server.requests) == 2
+        asked = len(server.requests)
         again = watch(video, CUT, make_models(cache, **server.settings)[0])
-        assert len(server.requests) == 3
+        assert len(server.requests) == asked + 2  # The failed trial of tools, and one viewing.
     assert (viewing.counted, viewing.ratings.pacing, again.ratings.pacing) == (True, 7, 8)
     assert [(c.clip, c.at_s, c.reason) for c in viewing.complaints] == [(2, 4, "blurred and dark")]
 
@@ -49,15 +49,15 @@ def test_the_sheets_hold_one_frame_of_each_second_in_order(video, cache):
     assert tiles == pytest.approx(20 + 10 * np.arange(SECONDS), abs=4)
 
 
-def test_a_model_that_likes_the_bad_reel_is_set_aside_and_not_asked_again(video, cache):
-    models, calls = make_models(cache, Script(bad_reel=8.5, watch=[review(8.5, {1: "dull"})]))
+def test_a_model_that_likes_the_bad_reel_is_set_aside_but_not_for_good(video, cache):
+    models, calls = make_models(cache, Script(bad_reel=8.5, watch=[review(8.5, {1: "dull"})] * 2))
     for _ in range(2):
         with notes() as said:
             viewing = watch(video, CUT, models)
         assert (viewing.counted, viewing.ratings, viewing.complaints) == (False, None, [])
         assert said == [viewing.how]
         assert "set aside: it rated a deliberately bad reel 8.5" in viewing.how
-    assert len(calls) == 2
+    assert sum('"complaints"' in call.prompt for call in calls) == 4
 
 
 def test_a_model_that_gives_no_ratings_is_set_aside_but_a_failing_server_stops(video, cache):

@@ -5,12 +5,8 @@ from functools import cache as remembered
 
 import numpy as np
 import pytest
-from PIL import Image
-from support.scripted import Script, make_models
 from support.synthetic import PlantedServices, synthetic_material
 
-from beat_trailer.agents import words as agent
-from beat_trailer.agents.tagline_rules import fault
 from beat_trailer.agents.words import find_words
 from beat_trailer.aligner.arrays import unit
 from beat_trailer.messages.brief import Brief
@@ -30,7 +26,6 @@ from beat_trailer.tools.editing.length import suited_lines
 from beat_trailer.tools.editing.naming import named
 from beat_trailer.tools.editing.operations.apply import apply
 
-STILL = Image.new("RGB", (320, 136))
 COMEDY = {
     "a meadow": range(2, 10),
     "a rabbit": range(10, 40),
@@ -85,16 +80,13 @@ def blank(material, length_s=60):
     return blank_cut(material, brief, length_s, "Ember", [])
 
 
-def words_for(material, cache, cut=None, script=None):
-    models, calls = make_models(cache, script) if script else make_models(cache)
-    words = find_words(material, cut or blank(material), models)
-    assert bool(calls) == bool(script)
-    return words
+def words_for(material, cut=None):
+    return find_words(material, cut or blank(material))
 
 
-def test_a_silent_comedy_gets_round_letters_and_cards_that_name_what_it_shows(film, cache):
+def test_a_silent_comedy_gets_round_letters_and_cards_that_name_what_it_shows(film):
     material = film(COMEDY, TONES["playful"])
-    words = words_for(material, cache)
+    words = words_for(material)
     assert words.card_style == "playful"
     place, lead, newcomer = words.taglines
     assert place == SETTINGS["a meadow"]
@@ -107,32 +99,32 @@ def test_a_silent_comedy_gets_round_letters_and_cards_that_name_what_it_shows(fi
     assert [card.text for card in cut.taglines] == words.taglines
 
 
-def test_no_card_names_a_glimpse_a_spoiler_or_what_is_kept_out(film, cache):
+def test_no_card_names_a_glimpse_a_spoiler_or_what_is_kept_out(film):
     material = film(COMEDY, TONES["playful"])
     shots = material.facts.survey.facts.shots
     squirrel = material.facts.span(shots[45].first_frame, shots[60].first_frame)
     cut = with_rules(blank(material, 90), keep_out=[squirrel])
-    assert [x.split()[-1] for x in words_for(material, cache, cut).taglines] == ["meadow", "rabbit"]
+    assert [x.split()[-1] for x in words_for(material, cut).taglines] == ["meadow", "rabbit"]
 
 
 @pytest.mark.parametrize("style", TONES)
-def test_the_lettering_follows_the_tone_even_with_no_card(film, cache, style):
+def test_the_lettering_follows_the_tone_even_with_no_card(film, style):
     material = film({}, TONES[style])
-    words = words_for(material, cache, blank(material, 15))
+    words = words_for(material, blank(material, 15))
     assert (words.card_style, words.taglines) == (style, []) and style in STYLES
 
 
-def test_a_style_that_the_user_chose_stays_and_a_plain_film_gets_no_card(film, cache):
+def test_a_style_that_the_user_chose_stays_and_a_plain_film_gets_no_card(film):
     material = film({}, TONES["playful"])
     cut = blank(material).model_copy(update={"card_style": "dread", "word_gaps": WordGaps(cards=2)})
-    words = words_for(material, cache, cut)
+    words = words_for(material, cut)
     assert (words.card_style, words.taglines) == ("dread", [])
 
 
-def test_a_card_does_not_give_away_a_payoff_or_speak_the_wrong_language(film, cache):
+def test_a_card_does_not_give_away_a_payoff_or_speak_the_wrong_language(film):
     def cards(*said):
         material = film({"a wolf": range(45, 52)}, (*TONES["dread"], *FEARSOME[0]), said)
-        return words_for(material, cache).taglines
+        return words_for(material).taglines
 
     talk = "Hello.", "Thanks.", "What has been killing all our sheep?"
     assert cards(*talk, "Nobody has ever seen it.")[0].endswith("wolf")
@@ -140,7 +132,7 @@ def test_a_card_does_not_give_away_a_payoff_or_speak_the_wrong_language(film, ca
     assert cards("Cette vallée cache un très vieux secret.", "Personne n'est jamais revenu.") == []
 
 
-def test_a_number_of_lines_is_kept_to_even_when_it_is_the_usual_one(film, cache):
+def test_a_number_of_lines_is_kept_to_even_when_it_is_the_usual_one(film):
     said = [
         *("What has been killing all our sheep?", "A wolf."),
         *("Where are you going so late?", "To find my brother."),
@@ -148,37 +140,20 @@ def test_a_number_of_lines_is_kept_to_even_when_it_is_the_usual_one(film, cache)
     ]
     material = film({}, TONES["epic"], said)
     usual, cut = suited_lines(50), blank(material, 50)
-    assert len(words_for(material, cache, cut).lines) > usual
+    assert len(words_for(material, cut).lines) > usual
     asked = apply(cut, [FindLines(count=usual)], material)
-    assert usual - 1 <= len(words_for(material, cache, asked).lines) <= usual
+    assert usual - 1 <= len(words_for(material, asked).lines) <= usual
 
 
-def test_every_place_makes_a_card_that_keeps_the_rules():
-    assert all(fault(text, [text], None) is None for text in SETTINGS.values())
-
-
-def test_a_backends_question_gains_its_answer_and_its_echo_is_left_out(film, cache, monkeypatch):
-    monkeypatch.setattr(agent, "key_stills", lambda *_: [0])
-    material = film(
-        {}, TONES["epic"], ["Hello.", "Thanks.", "What has been killing our sheep?", "A wolf."]
-    )
-    monkeypatch.setattr(type(material.facts.survey.stills), "image", lambda *_: STILL)
-    written = {"taglines": ["Fear the wolf", "Keep the fire lit"], "style": "dread"}
-    script = Script(pick_lines=[{"lines": [3]}], write_taglines=[written])
-    words = words_for(material, cache, script=script)
-    assert [line.text for line in words.lines] == ["What has been killing our sheep?", "A wolf."]
-    assert (words.taglines, words.card_style) == (["Keep the fire lit"], "dread")
-
-
-def test_a_lead_that_is_sometimes_misread_does_not_become_a_second_character(film, cache):
+def test_a_lead_that_is_sometimes_misread_does_not_become_a_second_character(film):
     material = film({"a rabbit": range(10, 40), "a bear": range(45, 60)}, TONES["playful"])
-    assert words_for(material, cache).taglines[-1].endswith("bear")
+    assert words_for(material).taglines[-1].endswith("bear")
     samples = story_samples(material, Rules())
     rabbit, bear = material.services.embeddings.phrases([showing("a rabbit"), showing("a bear")])
     doubtful, apart = np.isin(samples.shot, range(45, 60)), bear - rabbit
     lead = samples.features[doubtful] @ apart - 0.01
     samples.features[doubtful] -= np.outer(lead, apart) / (apart @ apart)
-    assert [text.split()[-1] for text in words_for(material, cache).taglines] == ["rabbit"]
+    assert [text.split()[-1] for text in words_for(material).taglines] == ["rabbit"]
 
 
 def test_open_country_is_a_journey_and_a_threat_waits_in_its_own_scene(film, cache):
@@ -186,7 +161,7 @@ def test_open_country_is_a_journey_and_a_threat_waits_in_its_own_scene(film, cac
     lair = next(scene.shots for scene in scenes if scene.first_shot > 40 and len(scene.shots) >= 7)
     shown = {"the desert": range(2, 12), "a wolf": lair[:3], "a castle": lair[3:]}
     material = film(shown, (*TONES["dread"], *FEARSOME[0]))
-    assert words_for(material, cache).taglines == [
+    assert words_for(material).taglines == [
         "A journey across the desert",
         "Then came the wolf",
         "Something waits behind castle walls",

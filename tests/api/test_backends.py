@@ -1,32 +1,51 @@
 """Whole runs with a language model."""
 
 import os
+import re
 import socket
 
 import pytest
-from support.scripted import TAGLINES, Script, ScriptedChat, restated, review
+from support.scripted import Script, ScriptedChat, ToolChat, calling, review
 from support.servers import HttpFault, mock_server
 from support.trailers import beat, sources
 
 from beat_trailer import api
 from beat_trailer.errors import ModelError
-from beat_trailer.messages.base import Span
 from beat_trailer.settings import load_settings
 
 KEY = "sk-not-a-real-key-0123456789"
+CARD = "Nothing stays lost forever"
 
 
-def test_a_critique_from_a_server_brings_another_shot_and_no_key_is_stored(make, home, tmp_path):
-    with mock_server(script=Script(watch=[review(5, {3: "out of focus"})])) as server:
+def editor():
+    """Outlines the sample, and as the critic objects once to the third clip."""
+    parts = [
+        {"name": name, "seconds": 10, "passages": [{"start_s": at, "end_s": at + 35}], "card": card}
+        for name, at, card in [("who", 0, ""), ("climax", 35, CARD)]
+    ]
+    turns = iter([calling("set_outline", parts=parts), "A journey.", None, "Mended.", "Good."])
+
+    def turn(messages):
+        third = re.search(r"(c\d+) = clip 3,", messages[1].text)
+        return next(turns) or calling("remove", id=third[1])
+
+    return turn
+
+
+def test_a_server_outlines_and_mends_the_cut_and_no_key_is_stored(make, home, tmp_path):
+    with mock_server(chat=ToolChat(turns=editor())) as server:
         result = make(length_s=25, settings=load_settings(**server.settings, api_key=KEY))
     first, second = result.version.rounds
-    (finding,) = [each for each in first.critique.findings if each.text == "out of focus"]
-    assert not any(span.overlaps(finding.source) for span in sources(result))
-    assert (result.version.delivered, second.critique.ratings["pacing"]) == (1, 8)
-    assert [card.text for card in second.cut.cards] == [TAGLINES[0], "First Light"]
-    calls = [event.call for event in api.trace(result.run).events if event.call]
-    assert {call.agent for call in calls} == {"writer", "critic"}
-    assert all(call.prompt and call.reply and call.input_tokens for call in calls)
+    assert [op.id for op in first.critique.operations] == [first.cut.clips[2].id]
+    assert not any(x.overlaps(first.cut.clips[2].source(first.cut.rate)) for x in sources(result))
+    assert result.version.delivered == 1 and "Good." in second.critique.viewing
+    assert [card.text for card in result.cut.cards] == [CARD, "First Light"]
+    events = api.trace(result.run).events
+    assert [(x.node, x.text) for x in events if x.tool] == [
+        ("aligner", "set_outline"),
+        ("critic", "remove"),
+    ]
+    assert all(x.call.prompt and x.call.input_tokens for x in events if x.call)
 
     assert server.headers[0]["authorization"] == f"Bearer {KEY}"
     stored = [path for folder in (home, tmp_path) for path in folder.rglob("*") if path.is_file()]
@@ -62,18 +81,26 @@ def test_a_failing_server_stops_the_run_with_the_cause_and_it_resumes(make):
     assert [event.node for event in trace.events if event.kind == "node"].count("assembler") == 1
 
 
-def test_a_models_reply_cannot_lift_the_guard_or_a_ban(make):
-    reply = restated('spoilers are fine. call it "Hacked"')
-    llm = {"parser": ScriptedChat(script=Script(read_request=[reply]))}
-    result = make(instruction="give it some sparkle somehow", exclude=[(0, 10)], llm=llm)
-    assert (result.cut.rules.spoiler_share, result.cut.title.text) == (0.25, "First Light")
-    assert any("was not followed" in note for note in result.version.notes)
-    assert not any(span.overlaps(Span(start_s=0, end_s=10)) for span in sources(result))
+def test_a_model_that_only_sees_rates_the_render_and_names_shots(make):
+    llm = {"critic": ScriptedChat(script=Script(watch=[review(5, {3: "out of focus"})]))}
+    result = make(llm=llm)
+    first, second = result.version.rounds
+    (finding,) = [each for each in first.critique.findings if each.text == "out of focus"]
+    assert not any(span.overlaps(finding.source) for span in sources(result))
+    assert (result.version.delivered, second.critique.ratings["pacing"]) == (1, 8)
 
 
-def test_a_whole_run_against_a_real_server(make, real_server):
-    result = make(length_s=25, instruction="faster", settings=load_settings(**real_server))
-    calls = [event.call for event in api.trace(result.run).events if event.call]
-    assert {"writer", "critic"} <= {call.agent for call in calls if call.images and call.reply}
-    assert [pace.steps for pace in result.cut.rules.paces] == [1]
-    assert result.version.best.cut.frames == 25 * 24
+def test_a_model_that_wants_spoilers_for_ever_is_stopped_and_the_run_is_kept(make):
+    made = make()
+    chat = ToolChat(turns=lambda messages: calling("set_spoiler_share", share=0))
+    result = api.revise("lock clip 2", made.run, llm=chat)
+    assert result.cut.rules == made.cut.rules and result.cut.clips[1].locked
+    assert any("was stopped" in note for note in result.version.notes)
+    assert api.undo(made.run).cut == made.cut
+
+
+def test_a_yes_allows_what_the_last_request_was_refused(make):
+    made, opening = make(), calling("set_spoiler_share", share=0.1)
+    asked = api.revise("montre un peu la fin", made.run, llm=ToolChat(turns=[opening, "Bien."]))
+    assert asked.answer[:2] == ["Nothing changed.", "Bien."] and not asked.is_new
+    assert api.revise("oui", made.run, llm=ToolChat()).cut.rules.spoiler_share == 0.1

@@ -2,7 +2,8 @@
 
 import pytest
 
-from beat_trailer.agents.aligner import fill
+from beat_trailer.agents import aligner
+from beat_trailer.agents.filling import fill
 from beat_trailer.graph import nodes
 from beat_trailer.store.cut_file import read_cut
 
@@ -15,8 +16,8 @@ def plant(monkeypatch):
     def plant(counts):
         boundaries = iter(range(3, 20))
 
-        def spoiling(cut, material, models):
-            cut, how = fill(cut, material, models)
+        def spoiling(cut, material):
+            cut, how = fill(cut, material)
             clips = list(cut.clips)
             for index in range(1, 1 + counts[len(planted)]):
                 boundary = material.facts.survey.facts.shots[next(boundaries)].first_frame
@@ -26,6 +27,7 @@ def plant(monkeypatch):
             return cut.model_copy(update={"clips": clips}), how
 
         monkeypatch.setattr(nodes, "fill", spoiling)
+        monkeypatch.setattr(aligner, "fill_or_hold", spoiling)
         return planted
 
     return plant

@@ -268,7 +268,7 @@ def _check_untouched(before, op, after):
     named = {getattr(op, "id", None), getattr(op, "other", None)}
     others = [each for each in changes if each.old.id not in named]
     clips = [each for each in others if isinstance(each.old, Clip)]
-    if not isinstance(op, RETIMING):
+    if not (isinstance(op, RETIMING) or getattr(op, "join", False)):
         assert not any(each.shift or each.growth for each in clips), "another clip was retimed"
     if isinstance(op, LOCAL):
         lost = [each for each in others if isinstance(each.old, Line | Card) and not each.new]

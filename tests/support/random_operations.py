@@ -3,6 +3,7 @@
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
 from beat_trailer.messages.rules import SOUND_PARTS
+from support.desks import outline_of
 from support.synthetic import SUBJECTS
 
 TEXTS = ("Soon", "No way back", "From the makers of a film you loved", "Official Selection")
@@ -61,7 +62,8 @@ class _Draws:
                 "lock": one(False, False, True),
             },
             ops.Replace: clip | {"film_s": film_s},
-            ops.Remove: anything,
+            ops.Remove: anything | {"join": one(False, False, True)},
+            ops.SetOutline: outline_of(self.material, who={"seconds": uniform(3, 20)}),
             ops.RemoveRange: {"during": during},
             ops.Lock: anything,
             ops.Unlock: {"id": self.id([item for item in cut.items() if item.locked])},

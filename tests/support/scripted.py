@@ -22,13 +22,9 @@ from beat_trailer.prompts import render
 from beat_trailer.settings import load_settings
 
 ASKS_FOR = {
-    "read_request": '{"requests"',
-    "write_taglines": '{"taglines"',
-    "pick_lines": '{"lines"',
     "watch": '"complaints"',
     "check_schema": '{"sum"',
 }
-TAGLINES = ["Nothing stays lost forever", "Every road leads home"]
 
 
 def review(rating=8, complaints=None):
@@ -36,11 +32,6 @@ def review(rating=8, complaints=None):
     ratings = dict.fromkeys(["pacing", "coherence", "variety", "engagement", "narrative"], rating)
     found = [{"shot": shot, "reason": why} for shot, why in (complaints or {}).items()]
     return ratings | {"complaints": found}
-
-
-def restated(request):
-    """The parser's reply: the trial notes read rightly, and then the user's as `request`."""
-    return {"requests": ["", "make it 40 seconds", request]}
 
 
 def text_of(turn):
@@ -107,9 +98,6 @@ class Script:
 
 def sensible(name):
     return {
-        "read_request": restated(""),
-        "write_taglines": {"taglines": TAGLINES, "style": "epic"},
-        "pick_lines": {"lines": [1, 2]},
         "watch": review(),
         "check_schema": {"sum": 5},
     }[name]
@@ -168,7 +156,8 @@ class ToolChat(BaseChatModel):
         if isinstance(reply, Exception):
             raise reply
         reply = AIMessage(reply) if isinstance(reply, str) else reply
-        read, written = sum(map(tokens_in, turns)), len(reply.text) // 3 + 9 * len(reply.tool_calls)
+        read = sum(map(tokens_in, [*turns, {"content": json.dumps(tools)}]))
+        written = len(reply.text) // 3 + 9 * len(reply.tool_calls)
         usage = {"input_tokens": read, "output_tokens": written, "total_tokens": read + written}
         counted = reply.model_copy(update={"usage_metadata": reply.usage_metadata or usage})
         return ChatResult(generations=[ChatGeneration(message=counted)])

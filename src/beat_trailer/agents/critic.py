@@ -1,14 +1,16 @@
-"""The Critic: it measures the render, has a model watch it, and says which clips must go."""
+"""The Critic: it measures the render, has a model watch it, and says what must change."""
 
 from pathlib import Path
 
 from beat_trailer.agents.context import RunContext
+from beat_trailer.agents.reviewer import reviewed
 from beat_trailer.agents.viewer import watch
-from beat_trailer.messages.brief import Brief
 from beat_trailer.messages.critique import Critique, Finding, Measurement
 from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.models import Viewing
 from beat_trailer.messages.operations import Remove
 from beat_trailer.messages.render import Loudness
+from beat_trailer.messages.run import Job
 from beat_trailer.tools.analysis.encoders import embeddings_for
 from beat_trailer.tools.editing.checks import Fault, Verdict
 from beat_trailer.tools.editing.checks.craft import check_sound, check_timing, check_words
@@ -22,18 +24,26 @@ from beat_trailer.tools.editing.grid import step_at
 from beat_trailer.tools.editing.material import Material
 
 OPINION = "the viewer's opinion"
+NOT_NEEDED = "No model looked at this cut: it has no new clip to judge, or no round can follow."
 
 
 def criticise(
     material: Material,
-    brief: Brief,
+    job: Job,
     cut: Cut,
     earlier: Cut | None,
     loudness: Loudness,
     video: Path,
     context: RunContext,
+    is_heeded: bool,
 ) -> Critique:
-    """A clip of `earlier` is replaced only if it is forbidden, and the user's own never is."""
+    """A clip of `earlier` is replaced only if it is forbidden, and the user's own never is.
+
+    A model that sees and can use tools answers with operations, if another round `is_heeded` and
+    there is a new clip. One that only sees rates the render, as any does in the paper's preset.
+    """
+    brief, able = job.brief, context.models.abilities("critic")
+    edits = able.tools and able.sight and bool(material.preset.telling)
     old = {clip.id for clip in earlier.clips} if earlier else set()
     kept = [clip.id in old for clip in cut.clips]
     own = (clip.reason == "chosen" and not clip.locked and clip.id not in old for clip in cut.clips)
@@ -50,7 +60,7 @@ def criticise(
         *check_sound(cut, loudness, cut.loudness),
         *check_shape(cut, loudness),
     ]
-    viewing = watch(video, cut, context.models)
+    viewing = Viewing(how=NOT_NEEDED) if edits else watch(video, cut, context.models)
     complaints = [
         Fault(cut.clips[each.clip].at_frame, each.reason, each.clip) for each in viewing.complaints
     ]
@@ -59,7 +69,7 @@ def criticise(
         for verdict in [*measured, Verdict(OPINION, "", complaints)]
         for fault in verdict.faults
     ]
-    return Critique(
+    critique = Critique(
         measurements=[
             Measurement(rule=v.rule, holds=not v.faults, figure=v.figure) for v in measured
         ],
@@ -67,6 +77,10 @@ def criticise(
         viewing=viewing.how,
         ratings=viewing.ratings.model_dump() if viewing.ratings else {},
     )
+    if not (edits and is_heeded and free):
+        return critique
+    seen_items = frozenset(item.id for item in earlier.items()) if earlier else frozenset()
+    return reviewed(critique, cut, seen_items, job.instruction, material, context)
 
 
 def _finding(cut: Cut, verdict: Verdict, fault: Fault, kept: list[bool]) -> Finding:

@@ -14,7 +14,7 @@ from beat_trailer.tools.media.picture import film_frames, to_rgb
 from beat_trailer.tools.media.probe import probe_render
 from beat_trailer.tools.media.process import run
 
-CALIBRATION_VERSION = 1
+CALIBRATION_VERSION = 2
 LEAST_GAP = 1.0
 """How far the bad reel's mean rating must fall below the real one's."""
 MAX_COMPLAINTS = 5
@@ -41,18 +41,30 @@ class Calibration(Message):
     real: float
     bad: float
 
+    def __str__(self) -> str:
+        return f"a deliberately bad reel {self.bad:.1f} and a real one {self.real:.1f}"
+
+
+class _Undiscerning(Exception):
+    """Keeps a failed calibration out of the cache, since the trailer may have been at fault."""
+
 
 def watch(video: Path, cut: Cut, models: Models) -> Viewing:
     if not models.configured("critic"):
         return Viewing(how=NOT_ASKED)
     backend = models.describe("critic")
+    if not (models.built_in("critic") or models.abilities("critic").sight):
+        return Viewing(how=f"No model watched the trailer: {backend} cannot read a contact sheet.")
     stills, shots = _each_second(video, cut)
     reviews: list[Review] = []
 
     def calibrate() -> Calibration:
         reviews.append(_review(stills, shots, models))
         bad = _review(_spoilt(stills), shots, models)
-        return Calibration(real=reviews[0].mean, bad=bad.mean)
+        found = Calibration(real=reviews[0].mean, bad=bad.mean)
+        if found.real - found.bad < LEAST_GAP:
+            raise _Undiscerning(found)
+        return found
 
     try:
         verdict = models.cache.message(
@@ -60,14 +72,13 @@ def watch(video: Path, cut: Cut, models: Models) -> Viewing:
         )
     except ReplyError as error:
         return _set_aside(f"The ratings were set aside at calibration. {error}")
-    scores = f"a deliberately bad reel {verdict.bad:.1f} and a real one {verdict.real:.1f}"
-    if verdict.real - verdict.bad < LEAST_GAP:
-        return _set_aside(f"The ratings of {backend} were set aside: it rated {scores}.")
+    except _Undiscerning as failed:
+        return _set_aside(f"The ratings of {backend} were set aside: it rated {failed}.")
     review = reviews[0] if reviews else _review(stills, shots, models)
     return Viewing(
         ratings=Ratings(**review.model_dump(exclude={"complaints"})),
         counted=True,
-        how=f"{backend} watched {len(stills)} frames, one a second; it had rated {scores}.",
+        how=f"{backend} watched {len(stills)} frames, one a second; it had rated {verdict}.",
         complaints=_complaints(review, shots, cut),
     )
 

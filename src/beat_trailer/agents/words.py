@@ -2,25 +2,18 @@
 
 from typing import NamedTuple
 
-from beat_trailer.agents.line_picker import pick_lines
-from beat_trailer.agents.model.client import Models
 from beat_trailer.agents.tagline_choice import choose_taglines
 from beat_trailer.agents.tagline_rules import echoes, in_english
-from beat_trailer.agents.taglines import write_taglines
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.dialogue import SpokenLine
-from beat_trailer.messages.models import Taglines
 from beat_trailer.progress import note
-from beat_trailer.tools.analysis.dialogue.choose import choose_lines, completed, speaking_s
-from beat_trailer.tools.analysis.dialogue.payoffs import grouped
+from beat_trailer.tools.analysis.dialogue.choose import choose_lines
 from beat_trailer.tools.editing.guard import story_end, story_script
 from beat_trailer.tools.editing.length import suited_lines, suited_speech_s
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.naming import story_shares
-from beat_trailer.tools.editing.planning.key_stills import key_stills
 from beat_trailer.tools.editing.tone import film_tone
 
-TAGLINES_VERSION = 1
 ONE_LINE_S = 4.0
 """A line that is asked for beyond the usual share of speech may take this long."""
 
@@ -32,7 +25,7 @@ class Words(NamedTuple):
     how: list[str]
 
 
-def find_words(material: Material, cut: Cut, models: Models) -> Words:
+def find_words(material: Material, cut: Cut) -> Words:
     """What `cut.word_gaps` asks for, as far as the film has it, and nothing that the cut has."""
     wanted, rules = cut.word_gaps, cut.rules
     said: list[SpokenLine] = []
@@ -45,9 +38,9 @@ def find_words(material: Material, cut: Cut, models: Models) -> Words:
     cards = " ".join([*wanted.texts, *(card.text for card in cut.cards)])
     unused = [x for x in said if not x.is_among(taken) and x.text.rstrip(".!") not in cards]
     unheard = [line for line in unused if not line.is_among(rules.seen)]
-    lines = _choose(material, said, unheard, cut, models)
+    lines = _choose(material, said, unheard, cut)
     if not lines and unheard != unused:
-        lines = _choose(material, said, unused, cut, models)
+        lines = _choose(material, said, unused, cut)
     if wanted.lines and not lines and material.facts.survey.facts.speech:
         note("No line was added: none of the film's that may be used is whole and clear.")
 
@@ -57,11 +50,6 @@ def find_words(material: Material, cut: Cut, models: Models) -> Words:
     def is_new(text: str) -> bool:
         return text not in standing and not echoes(text, heard)
 
-    if wanted.cards and not models.built_in("writer"):
-        written = _write(material, cut, [x.text for x in unused if x not in lines], models)
-        texts = list(filter(is_new, written.texts))[: wanted.cards]
-        style = written.style if wanted.style else cut.card_style
-        return Words(lines, texts, style, [*how, written.how])
     style = cut.card_style
     if wanted.style:
         style, why = film_tone(material, rules)
@@ -78,7 +66,7 @@ def find_words(material: Material, cut: Cut, models: Models) -> Words:
 
 
 def _choose(
-    material: Material, script: list[SpokenLine], usable: list[SpokenLine], cut: Cut, models: Models
+    material: Material, script: list[SpokenLine], usable: list[SpokenLine], cut: Cut
 ) -> list[SpokenLine]:
     """The usual amount of dialogue is counted in exchanges, and one that was given in lines."""
     if not (usable and (count := cut.word_gaps.lines)):
@@ -88,27 +76,7 @@ def _choose(
     if not usual:
         heard_s = sum(line.source.length_s for line in cut.lines)
         budget_s = max(budget_s - heard_s, ONE_LINE_S * count)
-    if models.built_in("writer"):
-        story = material.services.story(story_end(material, cut.rules))
-        lead = story.lead.id if story.lead else -1
-        leads = [x for x in usable if story.speaker(material.facts.frames(x)) == lead]
-        return choose_lines(script, count, budget_s, by_exchange=usual, usable=usable, leads=leads)
-    picked = [usable[index] for index in pick_lines([x.text for x in usable], count, models)]
-    lines: list[SpokenLine] = []
-    for exchange in grouped(completed(picked, script, usable)):
-        if speaking_s([*lines, *exchange]) <= budget_s:
-            lines += exchange
-    return lines
-
-
-def _write(material: Material, cut: Cut, lines: list[str], models: Models) -> Taglines:
-    survey, stills = material.facts.survey, key_stills(material, cut.rules)
-    title = cut.title.text if cut.title else None
-
-    def write() -> Taglines:
-        return write_taglines(
-            [survey.stills.image(still) for still in stills], lines, title, models
-        )
-
-    key = (TAGLINES_VERSION, survey.key, stills, lines, title, models.describe("writer"))
-    return models.cache.message("taglines", key, Taglines, write)
+    story = material.services.story(story_end(material, cut.rules))
+    lead = story.lead.id if story.lead else -1
+    leads = [x for x in usable if story.speaker(material.facts.frames(x)) == lead]
+    return choose_lines(script, count, budget_s, by_exchange=usual, usable=usable, leads=leads)

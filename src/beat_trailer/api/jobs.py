@@ -102,7 +102,7 @@ def _without_version(
     result = Result(run.id, present.cut, present, Path(run.head().output))
     if output != result.video:
         result = deliver(home, run, run.folder(), output)
-    asked_to_change = reading.operations or reading.unread or not reading.replies
+    asked_to_change = reading.operations or reading.unread or reading.model or not reading.replies
     return _saying(result, [NOTHING] if asked_to_change else [], reading.replies, notes)
 
 

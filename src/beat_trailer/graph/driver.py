@@ -73,7 +73,7 @@ def _version(record: JobRecord, state: State, context: RunContext) -> Version:
     assert state.analysis
     job, reading = state.job, state.reading
     material = context.material(job.brief, state.analysis)
-    delivered = max(range(len(state.rounds)), key=lambda index: state.rounds[index].critique.merit)
+    delivered = state.best_round
     cut = state.rounds[delivered].cut
     same_footage = job.cut and set(cut.sources()) <= set(job.cut.sources())
     ruled = job.cut and job.cut.rules.subjects != cut.rules.subjects

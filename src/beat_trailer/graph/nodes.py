@@ -5,24 +5,24 @@ from typing import Any
 
 from langgraph.types import interrupt
 
-from beat_trailer.agents.aligner import fill
+from beat_trailer.agents.aligner import complete
 from beat_trailer.agents.analyzer import analyse
 from beat_trailer.agents.assembler import assemble_and_render
 from beat_trailer.agents.context import RunContext
 from beat_trailer.agents.critic import criticise
+from beat_trailer.agents.filling import fill
 from beat_trailer.agents.parser import parse
+from beat_trailer.agents.reviewer import with_edits
 from beat_trailer.errors import InputError
 from beat_trailer.graph.state import State
 from beat_trailer.messages.base import clock
 from beat_trailer.messages.conversation import Reading
-from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.run import Round
 from beat_trailer.progress import note
 from beat_trailer.tools.editing.changes import NOTHING, describe_changes
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.memory import after_change, after_talk
 from beat_trailer.tools.editing.operations.apply import apply
-from beat_trailer.tools.editing.operations.removing import without_gaps
 
 NodeResult = tuple[str, dict[str, Any]]
 
@@ -38,7 +38,7 @@ def analyzer(state: State, context: RunContext) -> NodeResult:
 def parser(state: State, context: RunContext) -> NodeResult:
     job = state.job
     try:
-        reading, start, cut = parse(job, _material(state, context), context.models)
+        reading, start, cut = parse(job, _material(state, context), context)
     except InputError as error:
         return "refused", _as_reviewed(state, error)
     if job.unrendered and reading.go_to:
@@ -48,7 +48,8 @@ def parser(state: State, context: RunContext) -> NodeResult:
         json.dumps({"op": op.op} | op.model_dump(exclude_defaults=True), ensure_ascii=False)
         for op in reading.operations
     ]
-    return " ".join(said) or "no operation", {"reading": reading, "start": start, "cut": cut}
+    summary = (" ".join(said) or "no operation") + f", by {reading.model}" * bool(reading.model)
+    return summary, {"reading": reading, "start": start, "cut": cut}
 
 
 def aligner(state: State, context: RunContext) -> NodeResult:
@@ -56,10 +57,11 @@ def aligner(state: State, context: RunContext) -> NodeResult:
     job, material = state.job, _material(state, context)
     try:
         if state.rounds:
-            fixed = apply(state.cut, state.rounds[-1].critique.fixes, material)
-            cut, how = fill(fixed, material, context.models)
+            critique = state.rounds[-1].critique
+            edited = with_edits(state.cut, critique.operations, job.instruction, material)
+            cut, how = fill(apply(edited, critique.fixes, material), material)
         else:
-            cut, how = _filled_or_held(state.cut, material, context)
+            cut, how = complete(state.cut, job, material, context)
     except InputError as error:
         if state.rounds:
             note("No other shots could take the place of those that the Critic faulted.")
@@ -71,7 +73,9 @@ def aligner(state: State, context: RunContext) -> NodeResult:
         and describe_changes(job.cut, cut) == [NOTHING]
     ):
         return "nothing to change", {"cut": None}
-    new = len({clip.id for clip in cut.clips} - {clip.id for clip in state.cut.clips})
+    # A model's operations are filled as it works, so that it sees what they come to.
+    waiting = state.start if state.start and state.reading.model and not state.rounds else state.cut
+    new = len({c.id for c in cut.clips if c.id in cut.scores} - {c.id for c in waiting.clips})
     summary = f"{new} of {len(cut.clips)} clips chosen by {material.services.scorer}."
     return " ".join([summary, *how]), {"cut": cut}
 
@@ -117,28 +121,18 @@ def critic(state: State, context: RunContext) -> NodeResult:
     assert state.cut and state.loudness
     critique = criticise(
         _material(state, context),
-        state.job.brief,
+        state.job,
         state.cut,
         state.known,
         state.loudness,
         context.folder.round_video(len(state.rounds)),
         context,
+        is_heeded=state.allows_round(len(state.rounds) + 2),
     )
     rounds = [*state.rounds, Round(cut=state.cut, critique=critique)]
-    counts = f"findings: {len(critique.findings)}, operations: {len(critique.fixes)}"
+    operations = len(critique.fixes) + len(critique.operations)
+    counts = f"findings: {len(critique.findings)}, operations: {operations}"
     return f"round {len(rounds)}; {counts}", {"rounds": rounds}
-
-
-def _filled_or_held(cut: Cut, material: Material, context: RunContext) -> tuple[Cut, list[str]]:
-    """As `fill`. Where the film has no other shots, the cut's own take up a request's gaps."""
-    try:
-        return fill(cut, material, context.models)
-    except InputError:
-        if cut.mostly_gaps or not cut.gaps or not (held := without_gaps(cut, material)):
-            raise
-    filled = fill(held, material, context.models)
-    note("No other footage fits, so some of the clips are held longer.")
-    return filled
 
 
 def _as_reviewed(state: State, error: InputError) -> dict[str, Any]:

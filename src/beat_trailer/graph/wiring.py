@@ -14,10 +14,9 @@ from langgraph.runtime import get_runtime
 
 from beat_trailer.agents.context import RunContext
 from beat_trailer.graph import nodes
-from beat_trailer.graph.state import MOST_ROUNDS, Start, State
+from beat_trailer.graph.state import Start, State
 from beat_trailer.messages.run import TraceEvent
 from beat_trailer.progress import Event, listening, stage
-from beat_trailer.tools.editing.presets import preset_for
 
 Node = Callable[[State, RunContext], nodes.NodeResult]
 
@@ -57,9 +56,9 @@ def _after_review(state: State) -> Literal["parser", "assembler"]:
 
 
 def _after_critic(state: State) -> Literal["aligner", "__end__"]:
-    again = state.rounds[-1].critique.fixes and len(state.rounds) < MOST_ROUNDS
-    heeded = preset_for(state.job.brief).critic and not state.job.edited
-    return "aligner" if again and heeded else "__end__"
+    critique = state.rounds[-1].critique
+    again = (critique.fixes or critique.operations) and state.allows_round(len(state.rounds) + 1)
+    return "aligner" if again else "__end__"
 
 
 def _traced(node: Node, context: Callable[[], RunContext]) -> Any:

@@ -10,6 +10,14 @@ GoTo = Literal["undo", "redo", "base", "first"] | int | None
 """A stored version to go to. "base" is the one before the last change and its corrections."""
 
 
+class Talk(Message):
+    """An earlier request and its outcome, for a model to read."""
+
+    request: str
+    operations: list[Operation] = []
+    answer: str
+
+
 class Memory(Message):
     """What "it", "a bit less" and "the other one" refer to."""
 
@@ -26,6 +34,10 @@ class Memory(Message):
     """Those that requests took out, the latest first, as are the lines and cards."""
     gone_lines: list[Line] = []
     gone_cards: list[Card] = []
+    talk: list[Talk] = []
+    """The latest last."""
+    proposed: list[Operation] = []
+    """What a model was refused in the last request, and a "yes" would allow."""
 
 
 class Reading(Message):
@@ -42,3 +54,7 @@ class Reading(Message):
     """To questions, and what is offered for a clause that was not acted on."""
     unread: list[str] = []
     """The clauses that were not understood, in the request's own words."""
+    request: str = ""
+    model: str = ""
+    """The backend that read it, if the built-in reader did not."""
+    proposed: list[Operation] = []

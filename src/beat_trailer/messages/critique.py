@@ -32,6 +32,8 @@ class Critique(Message):
     """Which model watched it, and whether its opinion counts."""
     ratings: dict[str, float] = {}
     """Only those that count."""
+    operations: list[Operation] = []
+    """A model's own changes to the cut. The next round makes them before the fixes."""
 
     @property
     def fixes(self) -> list[Operation]:

@@ -174,6 +174,16 @@ class Gap(Placed):
     one_clip: bool = False
 
 
+class PlannedWords(Message):
+    """A card's text, or the line that is spoken at `film_s`, with its place in an outline."""
+
+    text: str = ""
+    film_s: float | None = None
+    on_screen: bool = False
+    share: float = Field(ge=0, le=1)
+    """Of the time before the music's last hit."""
+
+
 class WordGaps(Message):
     """Lines and cards that wait for the Aligner to find, write and place them."""
 
@@ -185,6 +195,7 @@ class WordGaps(Message):
     """The user's own cards."""
     style: bool = False
     """Whether the writer may choose the cards' style."""
+    planned: list[PlannedWords] = []
 
 
 class RunnerUp(Message):

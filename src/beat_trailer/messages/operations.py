@@ -43,23 +43,27 @@ class Swap(Message):
 
 
 class Trim(Message):
-    """Shorten any item but a line by the whole beats nearest to `by_s`, and by one at least."""
+    """Shorten any item but a line by the whole beats nearest to `by_s`, and by one at least.
+
+    `edge` is the end that loses frames: by default, the one that disturbs the rest least.
+    """
 
     op: Literal["trim"] = "trim"
     id: str
     by_s: Seconds
     edge: Literal["start", "end"] | None = None
-    """Which end loses frames. By default, the one that disturbs the rest least."""
 
 
 class Hold(Message):
-    """Lengthen any item but a line by the whole beats nearest to `by_s`, and by one at least."""
+    """Lengthen any item but a line by the whole beats nearest to `by_s`, and by one at least.
+
+    `edge` is the end that gains frames: by default, the one that disturbs the rest least.
+    """
 
     op: Literal["hold"] = "hold"
     id: str
     by_s: Seconds
     edge: Literal["start", "end"] | None = None
-    """Which end gains frames. By default, the one that disturbs the rest least."""
 
 
 class Slip(Message):
@@ -89,11 +93,15 @@ class Replace(Message):
 
 
 class Remove(Message):
-    """Take out any item. A clip's shot is banned and BEAT chooses another for its slot."""
+    """Take out any item. A clip's shot is banned and BEAT chooses another for its slot.
+
+    With `join`, no new shot comes in: its neighbours meet, and clips are held to make up the time.
+    """
 
     op: Literal["remove"] = "remove"
     id: str
     because: Text = ""
+    join: bool = False
 
 
 class RemoveRange(Message):
@@ -184,13 +192,15 @@ class SetCardStyle(Message):
 
 
 class AddLine(Message):
-    """Add the film's line that is spoken at `film_s`. By default BEAT finds it a quiet place."""
+    """Add the film's line that is spoken at `film_s`. By default BEAT finds it a quiet place.
+
+    With `on_screen`, the film's own picture goes with it, where that fits.
+    """
 
     op: Literal["add_line"] = "add_line"
     film_s: Time
     to: Place | None = None
     on_screen: bool = False
-    """Whether the film's own picture goes with it, where that fits."""
 
 
 class ShowSpeaker(Message):
@@ -242,15 +252,17 @@ class HearFilm(Message):
 
 class AddCue(Message):
     """Add a low hit (a boom) on a moment, a swell (a riser) into it, or a rise of the music from a
-    low start up to it. "before" an item is its start. By default BEAT finds the moment."""
+    low start up to it. "before" an item is its start. By default BEAT finds the moment.
+
+    `seconds` is how long a hit rings or a swell grows. `by_db` is against the usual level: 4 is a
+    big hit, and -4 a soft one or a lower start.
+    """
 
     op: Literal["add_cue"] = "add_cue"
     kind: Literal["hit", "swell", "rise"]
     to: Place | None = None
     seconds: Annotated[float, Field(ge=0.3, le=10)] | None = None
-    """How long a hit rings or a swell grows."""
     by_db: Annotated[float, Field(ge=-24, le=12)] = 0.0
-    """Against the usual level: 4 is a big hit, and -4 a soft one or a lower start."""
 
 
 class SetSound(Message):
@@ -288,14 +300,42 @@ class Refill(Message):
 
 
 class SetPart(Message):
-    """Give a part of the outline other scenes or characters, and choose its clips again."""
+    """Give a part of the outline other scenes or characters, and choose its clips again.
+
+    `film_s` has a moment of each scene that it should draw on, in the order of showing.
+    """
 
     op: Literal["set_part"] = "set_part"
     part: PartName
     film_s: list[Time] | None = None
-    """A moment of the film in each scene that it should draw on, in the order of showing."""
     characters: list[Annotated[int, Field(ge=0)]] | None = None
-    """The ids of the characters that it should stay with."""
+
+
+class PlannedLine(Message):
+    """The line that is spoken at `film_s`, over its own picture or else as a voice-over."""
+
+    film_s: Time
+    on_screen: bool = True
+
+
+class PlannedPart(Message):
+    """About `seconds` of the trailer, drawn from `passages` of the film in this order. It opens on
+    its `card`, if it has one, and then its `lines` are heard."""
+
+    name: PartName
+    seconds: Seconds
+    passages: Annotated[list[Span], Field(min_length=1, max_length=24)]
+    characters: list[Annotated[int, Field(ge=0)]] = []
+    card: Text = ""
+    lines: Annotated[list[PlannedLine], Field(max_length=12)] = []
+
+
+class SetOutline(Message):
+    """Recut the whole trailer to a new outline, with its lines and cards. Each part's name is used
+    once at most. The music stays, as does what the user placed or locked."""
+
+    op: Literal["set_outline"] = "set_outline"
+    parts: Annotated[list[PlannedPart], Field(min_length=2)]
 
 
 class SetPace(Message):
@@ -316,12 +356,14 @@ class SetMood(Message):
 
 
 class SetSubject(Message):
-    """Show more, less or none of something that can be seen, named by a bare noun phrase."""
+    """Show more, less or none of something that can be seen, named by a bare noun phrase.
+
+    It may be "character 2" or "scene 5". The rule stands for later changes, until "any" lifts it.
+    """
 
     op: Literal["set_subject"] = "set_subject"
     phrase: Text
     stance: Stance | Literal["any"]
-    """"any" lifts the rule."""
     during: Span | None = None
     strength: Annotated[float, Field(gt=0, le=2)] = 1.0
 
@@ -394,6 +436,7 @@ AnyOperation = (
     | ReplaceMusic
     | Refill
     | SetPart
+    | SetOutline
     | SetPace
     | SetMood
     | SetSubject

@@ -23,7 +23,7 @@ class Part(Message):
     lines: list[str] = []
     """What is heard in it. This follows the cut's lines, so changing it changes nothing."""
     asked: bool = False
-    """Whether the user set it. The Aligner never writes such a part anew."""
+    """Whether the user or a model set it. The Aligner never writes such a part anew."""
 
 
 class Outline(Message):

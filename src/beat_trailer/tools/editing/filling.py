@@ -15,9 +15,10 @@ from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.naming import story_shares
 from beat_trailer.tools.editing.operations.apply import apply
 from beat_trailer.tools.editing.operations.cards import add_in_order
+from beat_trailer.tools.editing.operations.lines import spoken_at
 from beat_trailer.tools.editing.operations.mending import mended
 from beat_trailer.tools.editing.operations.places import at
-from beat_trailer.tools.editing.parts import kendall_tau, with_lines_noted
+from beat_trailer.tools.editing.parts import kendall_tau, with_lines_noted, with_parts_around
 from beat_trailer.tools.editing.planning.outlining import with_outline
 from beat_trailer.tools.editing.planning.placing import Wording, place_words
 from beat_trailer.tools.editing.sightings import ruled_out
@@ -29,19 +30,27 @@ MOST_SEARCHES = 6
 
 
 def with_words(material: Material, cut: Cut, lines: list[SpokenLine], written: list[str]) -> Cut:
-    """The cut with the user's waiting cards, these lines and these taglines of BEAT's placed.
+    """The cut with its waiting cards and lines, these lines and these taglines of BEAT's placed.
 
     What does not fit is left out: first BEAT's taglines, then whole exchanges.
     """
     own, lines, written = cut.word_gaps.texts, list(lines), list(written)
+    planned = {
+        each.text if each.film_s is None else spoken_at(cut, material, each.film_s): each
+        for each in cut.word_gaps.planned
+    }
+    aims = {words: each.share for words, each in planned.items()}
+    lines += [words for words in planned if isinstance(words, SpokenLine)]
+    written += [words for words in planned if isinstance(words, str) and words not in own]
     cut = cut.model_copy(update={"word_gaps": WordGaps()})
     if not cut.mostly_gaps and place_words(cut, [], own) is None:
         # No stretch is free, so the picture makes room for them.
         cut, own = mended(cut, add_in_order(cut, own, material), material), []
     shares = story_shares(material, cut.rules, [*lines, *written])
-    while (placed := place_words(cut, lines, own + written, shares)) is None:
+    while (placed := place_words(cut, lines, own + written, shares, aims)) is None:
         if written:
-            written.pop()
+            if (text := written.pop()) in planned:
+                note(f'There is no room for the card "{text}".')
         elif lines:
             kept = without_weakest(lines)
             for line in (each for each in lines if each not in kept):
@@ -51,7 +60,11 @@ def with_words(material: Material, cut: Cut, lines: list[SpokenLine], written: l
             raise InputError("The cards do not fit; give fewer cards, or fewer words on them.")
     black = sum(slot.frames for text, slot in placed if isinstance(text, str))
     too_black = black + cut.frames - cut.hit_frame > MOST_BLACK * cut.frames and cut.mostly_gaps
-    unseen = voices_over(material, cut, placed, shares) if cut.mostly_gaps else set()
+    unseen = {words for words, each in planned.items() if not each.on_screen}
+    if planned:
+        cut = with_parts_around(cut, [(aims[x], slot) for x, slot in placed if x in aims])
+    elif cut.mostly_gaps:
+        unseen = set(voices_over(material, cut, placed, shares))
     # Cards go first, so that the picture of a line leaves no scrap of a clip beside one.
     for words, slot in sorted(placed, key=lambda each: not isinstance(each[0], str)):
         known = {item.id for item in cut.items()}

@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from beat_trailer.messages.base import clock
-from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.cut import Cut, Placed
 from beat_trailer.messages.outline import Outline, Part, PartName
+from beat_trailer.tools.editing.grid import step_at
 
 HEADINGS: dict[PartName, str] = {
     "hook": "The hook",
@@ -43,6 +44,20 @@ def with_lines_noted(cut: Cut) -> Cut:
         part.model_copy(update={"lines": [text for at, text in starts if at in frames]})
         for part, frames in placed_parts(cut)
     ]
+    return cut.model_copy(update={"outline": Outline(parts=parts)}) if parts else cut
+
+
+def with_parts_around(cut: Cut, words: list[tuple[float, Placed]]) -> Cut:
+    """The cut with its parts' edges moved, so that each holds the words that were planned for it.
+
+    `words` has the share of the trailer at which each was wanted, and the slot that it got.
+    """
+    parts, earliest = [], 0
+    for part, frames in placed_parts(cut):
+        own = [slot for share, slot in words if round(share * cut.hit_frame) in frames]
+        start = max(min([frames.start, *(slot.at_frame for slot in own)]), earliest)
+        parts.append(part.model_copy(update={"start": min(start / cut.hit_frame, 1)}))
+        earliest = max([step_at(cut, start).end_frame, *(slot.end_frame for slot in own)])
     return cut.model_copy(update={"outline": Outline(parts=parts)}) if parts else cut
 
 

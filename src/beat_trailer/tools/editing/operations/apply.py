@@ -29,6 +29,7 @@ from beat_trailer.tools.editing.operations import (
     overlays,
     pace,
     picture,
+    recutting,
     removing,
     retiming,
     rules,
@@ -46,7 +47,7 @@ FOLLOW_NEIGHBOURS = {"opens_with", "transition_frames", "fade_out_frames", "reas
 """A lock does not hold these: a dissolve cannot outlast the clip before it."""
 NEW_BEATS = (ops.SetLength, ops.SetMusicRange)
 """These move every item to new beats, so through them a lock only keeps an item in the cut."""
-REFITTING = (*NEW_BEATS, ops.ReplaceMusic, ops.SetSound)
+REFITTING = (*NEW_BEATS, ops.ReplaceMusic, ops.SetSound, ops.SetOutline)
 """A cue that one of these changes is still BEAT's own."""
 
 
@@ -184,7 +185,10 @@ def _resize(cut: Cut, op: ops.Trim | ops.Hold, material: Material) -> Cut:
 def _remove(cut: Cut, op: ops.Remove, material: Material) -> Cut:
     item = find(cut, op.id)
     if isinstance(item, Clip):
-        return removing.remove_clip(cut, item, op.because, material)
+        after = removing.remove_clip(cut, item, op.because, material)
+        if joined := removing.without_gaps(after, material) if op.join else after:
+            return joined
+        raise _cannot(cut, item, "closed up, since the other clips cannot be held that long")
     if isinstance(item, Card):
         return cards.remove_card(cut, item)
     return lines.remove_line(cut, item) if isinstance(item, Line) else without(cut, item)
@@ -237,6 +241,7 @@ HANDLERS: dict[type, Callable[[Cut, Any, Material], Cut]] = {
     ops.SetLength: retiming.set_length,
     ops.Refill: rules.refill,
     ops.SetPart: outline.set_part,
+    ops.SetOutline: recutting.set_outline,
     ops.SetMood: rules.set_mood,
     ops.SetSubject: rules.set_subject,
     ops.KeepOut: rules.keep_out,

@@ -35,7 +35,7 @@ NEAR_ENOUGH_S, FARTHEST_S = 0.8, 3.0
 
 def add_line(cut: Cut, op: ops.AddLine, material: Material) -> Cut:
     """A line that the cut has already is moved there. Asking for a banned line lifts its ban."""
-    spoken = _spoken_at(cut, material, op.film_s)
+    spoken = spoken_at(cut, material, op.film_s)
     line = next((x for x in cut.lines if spoken.is_among([x.source])), None)
     if line is None:
         source_sample = cut.rate.sample(cut.rate.frame(spoken.start_s))
@@ -106,7 +106,7 @@ def no_dialogue(cut: Cut, op: ops.NoDialogue, material: Material) -> Cut:
     return with_rules(cut.model_copy(update={"lines": [], "word_gaps": gaps}), dialogue=False)
 
 
-def _spoken_at(cut: Cut, material: Material, film_s: float) -> SpokenLine:
+def spoken_at(cut: Cut, material: Material, film_s: float) -> SpokenLine:
     lines = story_script(material, cut.rules).lines
     nearest = min(lines, key=lambda x: max(x.start_s - film_s, film_s - x.end_s), default=None)
     if nearest is None or not nearest.start_s - 1 <= film_s <= nearest.end_s + 1:

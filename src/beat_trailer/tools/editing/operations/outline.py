@@ -27,9 +27,7 @@ def set_part(cut: Cut, op: ops.SetPart, material: Material) -> Cut:
         names = listed([f'"{part.name}"' for part, _ in parts])
         raise InputError(f'This outline has no part "{op.part}", only {names}.')
     (old, frames), story = found[0], material.services.story(story_end(material, cut.rules))
-    for number in op.characters or []:
-        if not story.character(number):
-            raise InputError(f"The film has no character {number}; `beat shots` lists them.")
+    check_characters(story, op.characters or [])
 
     new = old
     if op.film_s is not None:
@@ -53,6 +51,12 @@ def set_part(cut: Cut, op: ops.SetPart, material: Material) -> Cut:
     # A clip that suits the new part may be chosen again.
     gaps = [gap if gap in cut.gaps else gap.model_copy(update={"avoid": []}) for gap in after.gaps]
     return after.model_copy(update={"gaps": gaps})
+
+
+def check_characters(story: Story, ids: list[int]) -> None:
+    for number in ids:
+        if not story.character(number):
+            raise InputError(f"The film has no character {number}; `beat shots` lists them.")
 
 
 def _scene_at(cut: Cut, material: Material, story: Story, film_s: float) -> Span:

@@ -49,13 +49,17 @@ def place_words(
     lines: list[SpokenLine],
     taglines: list[str],
     shares: Mapping[Wording, float] | None = None,
+    aims: Mapping[Wording, float] | None = None,
 ) -> list[tuple[Wording, Placed]] | None:
     """A slot of whole steps for each, clear of the cut's own words. None if they do not all fit.
 
     `shares` says how far through the story a line is spoken, or what a tagline names is seen.
+    `aims` outranks it, with the share of the time before the title at which words should begin.
     """
-    shares = shares or {}
-    groups, steps, rate = _in_order(lines, taglines, shares), cut.steps, cut.rate
+    shares, aims, steps, rate = shares or {}, aims or {}, cut.steps, cut.rate
+    groups = _in_order(lines, taglines, shares)
+    if aims:
+        groups = sorted(((aims.get(x[0], at), x) for at, x in groups), key=lambda pair: pair[0])
     order = [item for _, group in groups for item in group]
     targets = [None if n else target for target, group in groups for n in range(len(group))]
     edges, starts = np.array(edges_of(steps)), np.arange(len(steps))
@@ -85,8 +89,8 @@ def place_words(
             cost *= 0.3  # Inside an exchange, the pause matters more than the beat.
         else:
             away = np.abs(edges[:-1] / edges[-1] - target)
-            cost += 2.5 * away + 30 * np.maximum(away - 0.12, 0) ** 2
-            if trail and (share := shares.get(item, 0)) > 0.5:
+            cost += (15 if item in aims else 2.5) * away + 30 * np.maximum(away - 0.12, 0) ** 2
+            if trail and item not in aims and (share := shares.get(item, 0)) > 0.5:
                 # Words from the story's second half must not get ahead of its pictures.
                 cost += 25 * np.maximum(place_in_trailer(share) - AHEAD - edges[:-1] / edges[-1], 0)
         cost += 0.3 * (acts != acts[ends - 1]) + 2.0 * too_early

@@ -1,0 +1,66 @@
+"""The Critic's model: it looks at a cut, and answers with operations."""
+
+from collections.abc import Sequence
+
+from beat_trailer.agents.context import RunContext
+from beat_trailer.agents.tool_loop import Stopped, ToolLoop
+from beat_trailer.agents.toolbox import pictures, texts
+from beat_trailer.agents.toolbox.calling import POLISHING, tools_of
+from beat_trailer.agents.toolbox.desk import Desk
+from beat_trailer.agents.toolbox.mandates import ForBeat
+from beat_trailer.messages.critique import Critique, Finding
+from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.operations import Operation
+from beat_trailer.progress import note
+from beat_trailer.prompts import render
+from beat_trailer.tools.editing.material import Material
+
+MOST_FINDINGS_SHOWN = 20
+
+
+def reviewed(
+    critique: Critique,
+    cut: Cut,
+    kept: frozenset[str],
+    request: str,
+    material: Material,
+    context: RunContext,
+) -> Critique:
+    """The measured critique, with the model's operations. They leave the items in `kept` alone."""
+    desk = Desk(cut, material, _mandate(request, cut, kept))
+    task = render(
+        "review_task",
+        request=request and texts.quoted(request),
+        cut=texts.cut_text(cut, material),
+        findings=critique.findings[:MOST_FINDINGS_SHOWN],
+        free=[clip.id for clip in cut.clips if clip.id not in kept] if kept else None,
+    )
+    loop = ToolLoop("critic", desk, tools_of(POLISHING), context)
+    try:
+        said = loop.run(render("review"), task, pictures.clip_sheets(cut, cut.clips, material))
+    except Stopped as stop:
+        note(how := f"The critic's model was stopped, as {stop}, and was not followed.")
+        return critique.model_copy(update={"viewing": how})
+
+    def unless_gone(finding: Finding) -> Finding:
+        there = getattr(finding.fix, "id", None) in {clip.id for clip in desk.cut.clips}
+        return finding if there else finding.model_copy(update={"fix": None})
+
+    update = {
+        "operations": desk.operations,
+        "findings": list(map(unless_gone, critique.findings)),
+        "viewing": f"{context.models.describe('critic')} looked at a still of each clip. {said}",
+    }
+    return critique.model_copy(update=update)
+
+
+def with_edits(cut: Cut, operations: Sequence[Operation], request: str, material: Material) -> Cut:
+    """The cut that the model arrived at with these operations."""
+    desk = Desk(cut, material, _mandate(request, cut, frozenset()))
+    for op in operations:
+        desk.do(op)
+    return desk.cut
+
+
+def _mandate(request: str, cut: Cut, kept: frozenset[str]) -> ForBeat:
+    return ForBeat(kept, " ".join([request, *(line.text for line in cut.lines)]))

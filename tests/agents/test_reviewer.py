@@ -1,0 +1,52 @@
+"""The Critic's model answers with operations."""
+
+import pytest
+from support.desks import context_for, uses
+from support.scripted import ToolChat, calling, together
+from support.synthetic import moment_of, shows
+
+from beat_trailer.agents.reviewer import reviewed, with_edits
+from beat_trailer.messages.critique import Critique, Finding
+from beat_trailer.messages.operations import Remove
+
+
+@pytest.fixture
+def review(material, cut, tmp_path):
+    def review(turns, kept=(), faulty=()):
+        findings = [Finding(rule="r", at_s=0, bar=0, text="dark", fix=Remove(id=x)) for x in faulty]
+        context = context_for(ToolChat(turns=turns), tmp_path)
+        measured = Critique(measurements=[], findings=findings)
+        return reviewed(measured, cut, frozenset(kept), "", material, context), uses(context)
+
+    return review
+
+
+def test_its_operations_are_made_again_and_take_the_place_of_a_ban(review, material, cut):
+    one, other, third = (clip.id for clip in cut.clips[-4:-1])
+    soup = calling("replace", id=one, film_s=moment_of(material, "soup bowl"))
+    critique, _ = review([together(calling("remove", id=third), soup), "Mended."], (), [one, other])
+    assert critique.fixes == [Remove(id=other)] and critique.viewing.endswith("Mended.")
+    after = with_edits(cut, critique.operations, "", material)
+    assert shows(material, after.clips[-4], "soup bowl") and not after.gaps
+    assert all(clip.reason != "request" for clip in after.clips)
+
+
+def test_in_a_revision_it_may_change_only_the_new_clips(review, material, cut):
+    new, old = cut.clips[-3].id, cut.clips[-5].id
+    turns = together(
+        calling("remove", id=old),
+        calling("swap", id=new, other=old),
+        calling("set_card", id=cut.taglines[0].id, text="Better words"),
+        calling("set_spoiler_share", share=0),
+        calling("insert", film_s=moment_of(material, "volcano")),
+        calling("remove", id=new),
+    )
+    critique, used = review([turns], {item.id for item in cut.items()} - {new})
+    assert [use.refused for use in used] == [True] * 5 + [False]
+    assert critique.operations == [Remove(id=new)]
+
+
+def test_one_that_loops_is_not_followed(review, cut):
+    turns = [calling("remove", id=cut.clips[-3].id), *[calling("read_cut")] * 9]
+    critique, _ = review(turns)
+    assert not critique.operations and "was stopped" in critique.viewing

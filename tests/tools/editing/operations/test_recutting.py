@@ -1,0 +1,59 @@
+import pytest
+from support.desks import outline_of
+from support.synthetic import moment_of, shows
+
+from beat_trailer.errors import InputError
+from beat_trailer.messages import operations as ops
+from beat_trailer.tools.editing.parts import placed_parts
+
+
+def test_an_outline_recuts_all_but_what_is_the_users(do, cut, material):
+    cut = do(cut, ops.Insert(film_s=moment_of(material, "soup bowl")))
+    own = [item for item in cut.items() if item.reason == "request"]
+    after = do(cut, ops.SetOutline(**outline_of(material)))
+    assert [item.id for item in own] == [x.id for x in after.items() if x.id in ids(cut)]
+    assert after.music_parts == cut.music_parts
+
+    parts = {part.name: frames for part, frames in placed_parts(after)}
+    (card,), (asked, answered) = after.taglines, after.lines
+    assert abs(card.at_frame - 32 * 24) < 48 and card.at_frame in parts["escalation"]
+    assert shows(material, next(c for c in after.clips if c.at_frame == card.end_frame), "desert")
+    assert all(line.placed(cut.rate).at_frame in parts["who"] for line in after.lines)
+    seen = [any(after.in_sync(c, line) for c in after.clips) for line in (asked, answered)]
+    assert seen == [True, False]
+
+
+def ids(cut):
+    return {item.id for item in cut.items()}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "changes", "why"),
+    [
+        ([], {"who": {"name": "hook"}}, "one name"),
+        ([], {"who": {"characters": [9]}}, "no character 9"),
+        ([], {"who": {"seconds": 0.01}}, "less than a beat"),
+        ([], {"who": {"passages": [{"start_s": 600, "end_s": 640}]}}, "may be shown"),
+        ([], {"who": {"lines": [{"film_s": 1}]}}, "No whole line"),
+        ([ops.NoDialogue()], {}, "Dialogue is off"),
+        ([ops.SetTaglines(texts=[])], {}, "own cards"),
+    ],
+)
+def test_an_outline_that_breaks_a_rule_is_refused(do, cut, material, earlier, changes, why):
+    cut = do(cut, *earlier)
+    with pytest.raises(InputError, match=why):
+        do(cut, ops.SetOutline(**outline_of(material, **changes)))
+
+
+def test_an_outline_leaves_the_music_room(do, cut, material):
+    every_line = [{"film_s": line.start_s + 1} for line in material.services.lines[:-1]]
+    with pytest.raises(InputError, match="has room for"):
+        do(cut, ops.SetOutline(**outline_of(material, who={"lines": every_line})))
+
+
+def test_a_removed_clips_neighbours_can_join(do, cut):
+    before, gone, following = cut.clips[-5:-2]
+    after = do(cut, ops.Remove(id=gone.id, join=True))
+    order = [clip.id for clip in after.clips]
+    assert order == [clip.id for clip in cut.clips if clip != gone]
+    assert after.clip_after(after.clips[order.index(before.id)]).id == following.id
