@@ -112,7 +112,9 @@ class ToolLoop:
             for call in reply.invalid_tool_calls
         ]
         calls: list[Any] = [*reply.tool_calls, *broken]
-        self._turns.append(_Turn(AIMessage(reply.content, tool_calls=calls)))
+        self._turns.append(
+            _Turn(reply.model_copy(update={"tool_calls": calls, "invalid_tool_calls": []}))
+        )
         images: list[Image.Image] = []
         for call in calls:
             answer = self._call(call["name"], call["args"], call in broken)
