@@ -1,5 +1,7 @@
 """Turns of a conversation with tools, and the trial that comes before them."""
 
+import time
+
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from PIL import Image
@@ -97,7 +99,7 @@ def test_a_conversation_that_grows_while_its_count_does_not_has_been_cut(cache):
             assert models.reply("parser", more, ()).text == "Fog."
 
 
-def test_a_pass_is_cached_and_a_failure_is_told_once_and_tried_again_later(cache):
+def test_a_pass_is_cached_and_a_failure_is_told_once_and_tried_again_later(cache, monkeypatch):
     with mock_server(chat=ToolChat(blind=True)) as server, notes() as said:
         models, _ = make_models(cache, **server.settings)
         for agent in ("parser", "critic"):
@@ -106,6 +108,8 @@ def test_a_pass_is_cached_and_a_failure_is_told_once_and_tried_again_later(cache
         [told] = said
         assert "is given no pictures" in told
         server.chat = ToolChat()
+        assert not make_models(cache, **server.settings)[0].abilities("critic").sight
+        monkeypatch.setattr(trial, "time", lambda: time.time() + trial.FAILURE_KEPT_S + 1)
         for _ in range(2):
             assert make_models(cache, **server.settings)[0].abilities("critic").sight
         assert len(server.requests) == 5
@@ -126,6 +130,7 @@ def test_an_error_in_the_trial_is_never_kept(cache):
 def test_a_server_that_refuses_tools_is_still_shown_pictures(status, text, cache):
     with mock_server(faults=[HttpFault(status, text)]) as server, notes() as said:
         can = make_models(cache, **server.settings)[0].abilities("parser")
+        assert make_models(cache, **server.settings)[0].abilities("parser").tools
     assert (can.tools, can.sight) == (False, True)
     assert text in said[0]
 

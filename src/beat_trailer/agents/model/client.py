@@ -114,19 +114,18 @@ class Models:
     def abilities(self, agent: Agent, afresh: bool = False) -> Abilities:
         """What the model showed in a short trial. Raises `ModelError` if it cannot be reached.
 
-        A pass is cached, and a failure lasts as long as this object. `afresh` ignores both.
+        A pass is cached, and a failure for an hour. `afresh` ignores both, and gives no note.
         """
         if self.built_in(agent):
             return Abilities()
         name, chat = self.describe(agent), self._given.get(agent)
         if afresh or (name, id(chat)) not in self._tried:
             converse = partial(self._turn, agent, brief=True)
-            nameless = name == type(chat).__name__  # Its class may stand for another model later.
+            # A class with no model's name may stand for another model later.
+            cache = None if name == type(chat).__name__ else self.cache
             with stage(f"Trying the {agent}'s model"):
                 no_tools, no_sight = (
-                    trial(converse)
-                    if nameless
-                    else verdict(trial, converse, self.cache, name, afresh)
+                    verdict(trial, converse, cache, name, afresh)
                     for trial in (try_tools, try_sight)
                 )
             self._tried[name, id(chat)] = Abilities(not no_tools, not no_sight, no_tools, no_sight)

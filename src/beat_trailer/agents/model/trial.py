@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from time import time
 from typing import TYPE_CHECKING, Any
 
 from PIL import Image
@@ -27,6 +28,8 @@ Trial = Callable[[Converse], str | None]
 
 VERSION = 1
 MAX_LOOKS = 2
+FAILURE_KEPT_S = 3600
+"""Long enough that a weak model does not delay each revision in a sitting."""
 
 
 @dataclass(frozen=True)
@@ -69,60 +72,65 @@ def try_tools(converse: Converse) -> str | None:
 
     brief = SystemMessage(render("trial_brief"))
     messages: list[BaseMessage] = [brief, HumanMessage(NOTE)]
-    try:
-        for _ in range(MAX_LOOKS + 1):
-            answer = converse(messages, TOOLS)
-            if _changes(answer) or not answer.tool_calls:
-                break
-            listing = render("trial_clips")
-            messages.append(answer)
-            messages += [ToolMessage(listing, tool_call_id=c["id"]) for c in answer.tool_calls]
-        if (changes := _changes(answer)) != [WANTED]:
-            return f"asked to remove one clip, it called {_named(changes)}"
-        if changes := _changes(converse([brief, HumanMessage(REMARK)], TOOLS)):
-            return f"asked for nothing, it called {_named(changes)}"
-    except (RefusedError, ReplyError, ContextError) as error:
-        return error.cause
+    for _ in range(MAX_LOOKS + 1):
+        answer = converse(messages, TOOLS)
+        if _changes(answer) or not answer.tool_calls:
+            break
+        listing = render("trial_clips")
+        messages.append(answer)
+        messages += [ToolMessage(listing, tool_call_id=c["id"]) for c in answer.tool_calls]
+    if (changes := _changes(answer)) != [WANTED]:
+        return f"asked to remove one clip, it called {_named(changes)}"
+    if changes := _changes(converse([brief, HumanMessage(REMARK)], TOOLS)):
+        return f"asked for nothing, it called {_named(changes)}"
     return None
 
 
 def try_sight(converse: Converse) -> str | None:
-    """Reading a contact sheet. Servers fail on an image in too many ways to tell them apart."""
     from langchain_core.messages import HumanMessage
 
     stills = [Image.new("RGB", (112, 112), colour) for colour in TILES.values()]
     sheet = image_block(contact_sheet(stills, (112, 112), 2, list(TILES)))
     question = HumanMessage([sheet, {"type": "text", "text": render("trial_sight")}])
-    try:
-        answer = str(converse([question], ()).text)
-    except BackendError as error:
-        return error.cause
+    answer = str(converse([question], ()).text)
     if list(dict.fromkeys(re.findall(r"\d\d+", answer))) != SEEN:
         return "it could not read the numbers on a contact sheet"
     return None
 
 
-class _FailedError(Exception):
-    """Leaves the cache without an entry."""
-
-
 def verdict(
-    trial: Trial, converse: Converse, cache: Cache, backend: str, afresh: bool = False
+    trial: Trial, converse: Converse, cache: Cache | None, backend: str, afresh: bool = False
 ) -> str | None:
-    """The trial's result. Only a pass is kept, and `afresh` forgets it."""
-    key = (VERSION, trial.__name__, backend)
+    """Why the model fails, or None. A pass is kept, a failure for an hour, and an error never.
+
+    `afresh` forgets what is kept. An error that says nothing of the model is raised.
+    """
+    try:
+        if cache is None:
+            return trial(converse)
+        return _remembered(trial, converse, cache, backend, afresh)
+    except BackendError as error:
+        # Servers fail on an image in too many ways to tell them apart.
+        if trial is try_sight or isinstance(error, RefusedError | ReplyError | ContextError):
+            return error.cause
+        raise
+
+
+def _remembered(
+    trial: Trial, converse: Converse, cache: Cache, backend: str, afresh: bool
+) -> str | None:
+    ran = []
 
     def build(folder: Path) -> None:
-        if fault := trial(converse):
-            raise _FailedError(fault)
+        ran.append(folder)
+        (folder / "fault").write_text(trial(converse) or "", encoding="utf-8")
 
-    if afresh:
-        shutil.rmtree(cache.entry("trial", key, lambda folder: None))
-    try:
-        cache.entry("trial", key, build)
-    except _FailedError as failed:
-        return str(failed)
-    return None
+    kept = cache.entry("trial", (VERSION, trial.__name__, backend), build) / "fault"
+    fault = kept.read_text(encoding="utf-8")
+    if not ran and (afresh or (fault and time() - kept.stat().st_mtime > FAILURE_KEPT_S)):
+        shutil.rmtree(kept.parent, ignore_errors=True)
+        return _remembered(trial, converse, cache, backend, afresh=False)
+    return fault or None
 
 
 def _changes(answer: "AIMessage") -> list[tuple[str, ...]]:
