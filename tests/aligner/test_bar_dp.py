@@ -11,6 +11,7 @@ from beat_trailer.aligner.bar_dp import NO_CANDIDATE, Problem, Segment, bar_dp
 from beat_trailer.aligner.demand import prices
 from beat_trailer.aligner.fusion import fuse, fusion_terms
 from beat_trailer.aligner.joins import Joins
+from beat_trailer.aligner.ledger import Ledger, Objective
 from beat_trailer.aligner.rhythm import cut_bonus, pace_cost
 from beat_trailer.tools.editing.presets import PAPER
 
@@ -42,7 +43,7 @@ def random_problem(seed, steps, candidates, longest=3):
             stutter_above=0.5,
             story_position=rng.random(candidates),
             order_weight=rng.random(steps),
-            scene=rng.integers(2, size=candidates),
+            scene=rng.integers(3, size=candidates),
             scene_weight=0.4,
             reversal_weight=rng.random(steps),
         ),
@@ -84,10 +85,10 @@ def objective(problem, segments):
             total -= 0.3 * max(0.2 - problem.similarity[before, after], 0)
             total -= 2 * max(problem.similarity[before, after] - 0.5, 0)
             back = max(joins.story_position[before] - joins.story_position[after], 0)
-            one_scene = joins.scene[before] == joins.scene[after]
+            apart = abs(joins.scene[before] - joins.scene[after])
             total -= joins.order_weight[start] * back**0.5
-            total -= joins.reversal_weight[start] * (one_scene and back > 0)
-            total -= 0.4 * (not one_scene)
+            total -= joins.reversal_weight[start] * (apart <= 1 and back > 0)
+            total -= 0.4 * (apart > 0)
     return total
 
 
@@ -101,6 +102,28 @@ def test_a_wide_beam_equals_brute_force(seed, steps, candidates):
     else:
         assert solution.score == pytest.approx(best, abs=1e-5)
         assert objective(problem, solution.segments) == pytest.approx(best, abs=1e-5)
+
+
+@given(seeds, st.integers(1, 4), st.integers(2, 6))
+def test_the_ledger_sums_to_the_score_and_knows_what_any_exchange_gains(seed, steps, candidates):
+    problem = random_problem(seed, steps, candidates)
+    if not (solution := bar_dp(problem)):
+        return
+    terms = {"all": np.nan_to_num(problem.scores, neginf=0)}
+    ledger = Ledger(Objective(problem, terms, {"span": problem.span_bonus}), solution.segments)
+    totals = [
+        ledger.weight(each) * ledger.picture(each)["all"] + sum(ledger.context(each).values())
+        for each in ledger.chosen
+    ]
+    assert ledger.settled + sum(totals) == pytest.approx(solution.score, abs=1e-5)
+    possible = set(alignments(problem))
+    for segment in ledger.chosen:
+        for pick, gain in enumerate(ledger.rivals(segment).gain):
+            other = tuple(
+                x._replace(candidate=pick) if x == segment else x for x in solution.segments
+            )
+            worth = objective(problem, other) if other in possible else -np.inf
+            assert solution.score + gain == pytest.approx(worth, abs=1e-5)
 
 
 @given(seeds)

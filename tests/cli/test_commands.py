@@ -33,6 +33,15 @@ def test_make_revise_chat_and_trace(sample_film, sample_track, tmp_path):
     text = beat("trace", "--version", 1).stdout
     for part in ("Analyzer, ", "-> Critique", "runners-up:", "energy ", "the spoiler zone"):
         assert part in text
+    assert "BEAT chose it for " in text and "No model was called." in text
+    reasons = json.loads(beat("trace", "--version", 1, "--shot", "all", "--json").stdout)
+    assert [each["shot"] for each in reasons] == list(range(27))
+    lost = next(each for each in reasons if each["terms"])
+    assert lost["text"] in text
+    at = f"{lost['start_s'] + 0.5}s"
+    asked = beat("trace", "--version", 1, "--shot", lost["shot"], "--shot", at).stdout
+    assert asked.startswith(f"{lost['text']}\n  In clip {lost['clip']}'s place, ")
+    assert len(asked.splitlines()) == 2
     assert "Outline\n  " in text and "  The last image, " in text
     assert json.loads(beat("trace", "--json").stdout)["version"]["instruction"] == "call it Dawn"
     assert "version 2 of 3" in beat("runs").stdout.splitlines()[0]

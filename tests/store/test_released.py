@@ -91,7 +91,8 @@ def test_every_version_opens_whole(path):
         assert locked == pytest.approx([x["start_s"] for x in controls["pinned_lines"]], abs=0.1)
         for clip, choice in zip(cut["clips"], was["draft"]["selection"]["choices"], strict=True):
             score = cut["scores"].get(clip["id"], {"terms": {}, "runners_up": []})
-            assert (score["terms"], score["runners_up"]) == (choice["terms"], choice["runners_up"])
+            runners_up = [each | {"differs": {}} for each in choice["runners_up"]]
+            assert (score["terms"], score["runners_up"]) == (choice["terms"], runners_up)
 
         findings = now["critique"]["findings"]
         assert_holds(now["critique"], was["critique"], but=["findings"])

@@ -1,16 +1,21 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
+import pytest
 from support.studio import MARKUP, Page
 
 from beat_trailer import api
+from beat_trailer.cli.trace_text import trace_lines
+from beat_trailer.errors import InputError
 from beat_trailer.messages.critique import Finding
 from beat_trailer.messages.cut import Card, Cue, FilmSound, Levels
 from beat_trailer.messages.models import ModelCall
-from beat_trailer.messages.run import TraceEvent
+from beat_trailer.messages.run import ToolUse, TraceEvent
 from beat_trailer.tools.editing.parts import describe_outline
+from beat_trailer.tools.editing.terms import shown_terms, why_chosen
 from beat_trailer.web.trace_page import trace_page
 
 
@@ -30,11 +35,15 @@ def test_the_command_writes_one_whole_page_without_loading_torch(made, tmp_path)
     assert all(link.startswith(("data:", "#")) for link in page.values("src") + page.values("href"))
     assert {link[1:] for link in page.values("href") if link[0] == "#"} <= set(page.values("id"))
     clips, scores, excluded = made.cut.clips, made.cut.scores, made.version.excluded
-    stills = len(clips) + sum(len(score.runners_up) for score in scores.values()) + len(excluded)
-    assert len(page.values("src")) == stills
+    stills = len(clips) + sum(len(score.runners_up) for score in scores.values())
+    absent = [each for each in api.why_not(made.run) if each.kind != "in the cut"]
+    assert len(page.values("src")) == stills + len(absent) > stills + len(excluded)
+    assert {f"shot-{each.shot}" for each in absent} <= set(page.values("id"))
     told = [
         *("Analyzer", "Parser", "Aligner", "Assembler", "Critic"),
-        *scores[clips[0].id].terms,
+        *shown_terms(scores[clips[0].id].weighed),
+        *(why_chosen(made.cut, clip) for clip in clips),
+        *(each.text for each in absent if each.terms),
         "set_length",
         *describe_outline(made.cut),
         *(shot.reason for shot in excluded),
@@ -64,6 +73,34 @@ def test_prompts_replies_and_findings_are_shown_as_text(made):
     assert all(text in page.text for text in (call.prompt, call.reply, "1,234 tokens in, 56 out"))
     assert "hostile" not in page.values("id")
     assert next(a["href"] for _, a in page.elements if a.get("class") == "moment") == "#clip-3"
+
+
+def test_tool_calls_and_each_agents_tokens_are_shown_on_the_page_and_as_text(made):
+    trace = api.trace(made.run)
+    used = [("parser", 1000, 20, 1), ("parser", 200, 1, 0), ("critic", None, None, 2)]
+    for agent, read, written, images in used:
+        counts = {"input_tokens": read, "output_tokens": written, "images": images}
+        call = ModelCall(agent=agent, backend="model", prompt="Go on.", **counts)
+        trace.events.append(TraceEvent(kind="call", node=agent, text="model", call=call))
+    tool = ToolUse(name="trim", arguments={"id": MARKUP}, result=f"No {MARKUP}", refused=True)
+    trace.events.append(TraceEvent(kind="tool", node="parser", text="trim", tool=tool))
+    page, text = Page(trace_page(trace)), "\n".join(trace_lines(trace))
+    told = [
+        f"trim(id={json.dumps(MARKUP)})",
+        tool.result,
+        "2 calls, 1 image, 1,200 tokens in, 21 out",
+        "1 call, 2 images, tokens not reported",
+        "3 calls, 3 images, 1,200 tokens in, 21 out (not reported for 1 call)",
+    ]
+    assert [each for each in told if each not in page.text or each not in text] == []
+    assert "Refused" in page.text and ", refused" in text and "hostile" not in page.values("id")
+
+
+def test_reasons_need_not_analyse_a_film_that_the_cache_has_lost(run, settings, tmp_path):
+    cold = settings.model_copy(update={"home": tmp_path / "cold"})
+    shutil.copytree(settings.runs_dir, cold.runs_dir)
+    with pytest.raises(InputError, match="no longer in the cache"):
+        api.why_not(run, analyse=False, settings=cold)
 
 
 def test_locks_reasons_cues_effects_and_end_cards_are_shown(made):

@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from beat_trailer.aligner.arrays import Floats, Ints
+from beat_trailer.aligner.joins import Joins
 
 NO_CANDIDATE = -1
 FLAG_COSTS = np.array([0, np.inf], np.float32)
@@ -38,9 +39,7 @@ class Problem:
     """Candidates by candidates."""
     too_similar: float
     """Above this, choosing one candidate rules out the other (Eq. 9)."""
-    joining: Callable[[int, Ints, Ints], Floats]
-    """Given a step and two sets of candidates: the worth of cutting there from each of the first,
-    by rows, to each of the second."""
+    joining: Joins
     price: Floats | float = 0.0
     """What it costs to use each candidate, for any span."""
     sameness_weight: float = 0.0
@@ -56,6 +55,10 @@ class Problem:
         worth = self.joining(step, last, following)
         worth[last == NO_CANDIDATE] = 0
         return worth
+
+    def sameness(self, alike: Floats) -> Floats:
+        """What two candidates of this similarity cost for being in one alignment."""
+        return self.sameness_weight * np.maximum(alike - self.sameness_above, 0)
 
 
 class Solution(NamedTuple):
@@ -183,8 +186,7 @@ class _Costs:
         ruled_out[pick] = True
         if not problem.sameness_weight:
             return ruled_out
-        cost = problem.sameness_weight * np.maximum(alike - problem.sameness_above, 0)
-        return cost + FLAG_COSTS.take(ruled_out)
+        return problem.sameness(alike) + FLAG_COSTS.take(ruled_out)
 
 
 def _expand(

@@ -13,6 +13,7 @@ from beat_trailer.api.files import export, render
 from beat_trailer.api.finding import details, find_runs
 from beat_trailer.api.making import make, make_variants
 from beat_trailer.api.managing import removal, remove, rename
+from beat_trailer.api.reasons import why_not
 from beat_trailer.api.records import runs, trace, versions
 from beat_trailer.api.result import Result
 from beat_trailer.api.training import train
@@ -56,4 +57,5 @@ __all__ = [
     "undo",
     "versions",
     "warm_up",
+    "why_not",
 ]

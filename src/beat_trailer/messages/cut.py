@@ -202,14 +202,44 @@ class RunnerUp(Message):
     source_frame: int
     shot: int
     score: float
+    """The clip's `total`, plus what the search's objective would gain with this in its place."""
+    differs: dict[str, float] = {}
+    """That gain in the two terms where it is lowest, and in the one where it is highest."""
 
 
 class Score(Message):
-    """Why the search chose a clip."""
+    """What the search weighed for a clip, when it chose it. Release 0.1 kept only `terms`."""
 
     terms: dict[str, float]
-    """The parts of its score, a second, by name."""
+    """What its picture is worth there, by name and whatever its length."""
+    weight: float = 1.0
+    """How many times `terms` count, for its length."""
+    context: dict[str, float] = {}
+    """The other terms, unless they are 0: its length, its price, and its share of what it costs
+    together with other clips. Two clips of one search have half each."""
     runners_up: list[RunnerUp] = []
+
+    @property
+    def weighed(self) -> dict[str, float]:
+        """Every term as it counts in the search's objective."""
+        weighed = {name: self.weight * value for name, value in self.terms.items()}
+        return weighed | {name: weighed.get(name, 0) + x for name, x in self.context.items()}
+
+    @property
+    def total(self) -> float:
+        return sum(self.weighed.values())
+
+
+class Search(Message):
+    """One run of Bar-DP. Its clips' totals and `settled` sum to its `objective`."""
+
+    objective: float
+    settled: float = 0.0
+    """The worth of the cuts between clips that it could not change."""
+    clips: list[str]
+    """The ids of those that it chose, some of which may have gone since."""
+    attempt: NonNegativeInt = 0
+    """How many stricter searches had found too little footage."""
 
 
 class Cut(Message):
@@ -256,6 +286,8 @@ class Cut(Message):
     """The number in the last id that was given, so that none is given twice."""
     scores: dict[str, Score] = {}
     """By the clip's id."""
+    searches: list[Search] = []
+    """Those that chose its clips, the earliest first."""
     steps: list[Step] = []
     """The beat grid, from time zero up to the music's last hit."""
 

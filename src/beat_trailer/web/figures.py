@@ -7,6 +7,10 @@ from itertools import groupby
 from typing import Any
 
 from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Line
+from beat_trailer.messages.node_runs import as_called as as_called
+from beat_trailer.messages.node_runs import tokens as tokens
+from beat_trailer.messages.node_runs import usage as usage
+from beat_trailer.tools.editing import terms as terms
 
 MOST_TICKS = 14
 
@@ -33,6 +37,12 @@ def fields(message: str) -> list[tuple[str, str]]:
         found += [(each.pop("op"), each)] if "op" in each else each.items()
         message = message[end:].lstrip()
     return [(name, json.dumps(value, ensure_ascii=False)) for name, value in found]
+
+
+def term_key(cut: Cut) -> dict[str, str]:
+    """What each term means that counts in any clip of the cut."""
+    used = {name for score in cut.scores.values() for name in terms.shown_terms(score.weighed)}
+    return {name: term.meaning for name, term in terms.TERMS.items() if name in used}
 
 
 def energy_path(cut: Cut) -> str:

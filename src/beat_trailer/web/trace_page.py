@@ -7,7 +7,7 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from beat_trailer import api
-from beat_trailer.errors import InputError
+from beat_trailer.errors import BeatError, InputError
 from beat_trailer.messages.run import Trace
 from beat_trailer.progress import note
 from beat_trailer.settings import Settings
@@ -34,11 +34,19 @@ def trace_page(trace: Trace, settings: Settings | None = None) -> str:
         missing = f"There are no thumbnails. {error}"
         note(missing)
 
+    reasons = []
+    try:
+        if footage:
+            reasons = api.why_not(trace.run, trace.number, settings=settings)
+    except BeatError as error:
+        missing = f"Only excluded shots have a reason here. {error}"
+        note(missing)
+
     @cache
     def still(frame: int) -> str:
         return _data("image/jpeg", footage.thumbnail(frame, SMALL_WIDTH)) if footage else ""
 
-    body = render("trace_body.html", trace=trace, still=still, missing=missing)
+    body = render("trace_body.html", trace=trace, still=still, missing=missing, reasons=reasons)
     return render(
         "trace.html", trace=trace, body=body, styles=styles(*STYLES), font=_font_for(body)
     )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Floats
-from beat_trailer.aligner.bar_dp import Problem, Segment
+from beat_trailer.aligner.bar_dp import Segment
+from beat_trailer.aligner.ledger import Ledger
 from beat_trailer.messages.cut import Clip, RunnerUp, Score
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.material import Facts
@@ -14,6 +14,17 @@ from beat_trailer.tools.editing.planning.takes import Takes
 from beat_trailer.tools.editing.planning.windows import Windows
 
 RUNNERS_UP = 3
+DIGITS = 3
+
+
+def rounded(value: float) -> float:
+    """As a cut stores it, and never a negative zero."""
+    return round(float(value), DIGITS) + 0.0
+
+
+def weighty(terms: dict[str, float]) -> dict[str, float]:
+    """Rounded, and without those that are then 0."""
+    return {name: rounded(value) for name, value in terms.items() if rounded(value)}
 
 
 @dataclass
@@ -24,50 +35,43 @@ class Explainer:
     plan: Plan
     samples: Samples
     takes: Takes
-    problem: Problem
-    terms: dict[str, Floats]
-    segments: list[Segment]
+    ledger: Ledger
     windows: Windows
 
     def clip(self, segment: Segment) -> tuple[Clip, Score]:
-        problem, steps = self.problem, slice(segment.start, segment.end)
-        frames = int(problem.edges[segment.end] - problem.edges[segment.start])
-        others = [
-            each.candidate for each in self.segments if each != segment and each.candidate >= 0
-        ]
-        free = problem.similarity[others].max(axis=0, initial=-1) <= problem.too_similar
-        free[[*others, segment.candidate]] = False
-        scores = np.where(
-            free & (problem.capacity >= frames), problem.scores[steps].mean(0), -np.inf
-        )
-        runners_up = [
-            take for take in np.argsort(-scores)[:RUNNERS_UP] if np.isfinite(scores[take])
-        ]
-        terms = {
-            name: np.broadcast_to(term, problem.scores.shape)[steps, segment.candidate].mean()
-            for name, term in self.terms.items()
-        }
-        first, *their_firsts = (
-            self._start(take, segment) for take in (segment.candidate, *runners_up)
-        )
+        ledger, first = self.ledger, self._start(segment.candidate, segment)
+        at_frame, end_frame = map(int, ledger.problem.edges[[segment.start, segment.end]])
+        frames = end_frame - at_frame
         clip = Clip(
-            at_frame=int(problem.edges[segment.start]),
+            at_frame=at_frame,
             frames=frames,
             source_frame=first,
             speed=min(int(self.takes.end[segment.candidate] - first) / frames, 1.0),
             reason="chosen",
         )
-        return clip, Score(
-            terms={name: round(float(value), 3) for name, value in terms.items()},
-            runners_up=[
+        score = Score(
+            terms={name: rounded(value) for name, value in ledger.picture(segment).items()},
+            weight=round(ledger.weight(segment), DIGITS + 1),
+            context=weighty(ledger.context(segment)),
+        )
+        return clip, score.model_copy(update={"runners_up": self._runners_up(segment, score.total)})
+
+    def _runners_up(self, segment: Segment, total: float) -> list[RunnerUp]:
+        rivals, found = self.ledger.rivals(segment), []
+        gain = rivals.gain
+        gain[segment.candidate] = -np.inf
+        for take in (each for each in np.argsort(-gain)[:RUNNERS_UP] if np.isfinite(gain[each])):
+            at, terms = self._start(take, segment), weighty(rivals.of(take))
+            worst_first = sorted(terms, key=terms.__getitem__)
+            found.append(
                 RunnerUp(
                     source_frame=at,
                     shot=self.facts.shot_at(at),
-                    score=round(float(scores[take]), 3),
+                    score=rounded(total + gain[take]),
+                    differs={name: terms[name] for name in worst_first[:2] + worst_first[-1:]},
                 )
-                for take, at in zip(runners_up, their_firsts, strict=True)
-            ],
-        )
+            )
+        return found
 
     def _start(self, take: int, segment: Segment) -> int:
         span = slice(int(self.takes.first[take]), int(self.takes.end[take]))

@@ -9,6 +9,7 @@ from beat_trailer.aligner.bar_dp import NO_CANDIDATE, Problem, Segment
 from beat_trailer.aligner.demand import prices
 from beat_trailer.aligner.fusion import fuse
 from beat_trailer.aligner.joins import Joins
+from beat_trailer.aligner.ledger import Objective, summed
 from beat_trailer.aligner.rhythm import cut_bonus
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.grid import edges_of
@@ -21,7 +22,7 @@ from beat_trailer.tools.editing.planning.scoring import (
     story_position,
     take_similarity,
 )
-from beat_trailer.tools.editing.planning.spans import LONGEST_BARS, one_a_bar, span_bonus
+from beat_trailer.tools.editing.planning.spans import LONGEST_BARS, one_a_bar, span_terms
 from beat_trailer.tools.editing.planning.takes import Takes
 from beat_trailer.tools.editing.planning.telling import told
 from beat_trailer.tools.editing.planning.traits import Traits
@@ -47,13 +48,13 @@ def build_problem(
     traits: Traits,
     asked: Floats,
     allow_alike: bool,
-) -> tuple[Problem, dict[str, Floats]]:
-    """The problem by the material's preset, and the terms that its scores are the sum of."""
+) -> Objective:
+    """The problem by the material's preset, with the terms that its scores are the sum of."""
     preset, allowed = material.preset, _allowed(material, plan, takes)
     terms = score_terms(material, plan, takes, samples, traits, asked)
     if preset.objective == "paper":
         features = samples.features[takes.sample]
-        problem = _papers(material, plan, takes, fuse(terms, allowed), features @ features.T)
+        objective = _papers(material, plan, takes, terms, allowed, features @ features.T)
     else:
         position = story_position(material, plan, takes)
         asked_for = np.clip(asked.max(axis=0)[takes.sample] / preset.weights.more, 0, 1)
@@ -76,10 +77,10 @@ def build_problem(
             )
         too_similar = ALIKE_IN_A_STORY if plan.cut.outline else _too_similar(similarity)
         too_similar = np.inf if allow_alike else too_similar
-        problem, terms = _beats(material, plan, takes, terms, allowed, joins, too_similar)
+        objective = _beats(material, plan, takes, terms, allowed, joins, too_similar)
     if allow_alike:
-        problem = replace(problem, too_similar=np.inf)
-    return problem if preset.elastic else replace(problem, span_bonus=one_a_bar(plan)), terms
+        objective = replace(objective, problem=replace(objective.problem, too_similar=np.inf))
+    return objective if preset.elastic else objective.with_spans({"one a bar": one_a_bar(plan)})
 
 
 def _allowed(material: Material, plan: Plan, takes: Takes) -> Flags:
@@ -115,7 +116,7 @@ def _beats(
     allowed: Flags,
     joins: Joins,
     too_similar: float,
-) -> tuple[Problem, dict[str, Floats]]:
+) -> Objective:
     weights, fps, edges = material.preset.weights, plan.cut.rate.fps, edges_of(plan.steps)
     similarity = joins.similarity
     rules_out = (similarity > too_similar) | np.eye(len(similarity), dtype=bool)
@@ -136,12 +137,13 @@ def _beats(
         terms = terms | {"saved for last": -weights.saved_for_last * kept_back}
         price[saved] = 0
 
-    return Problem(
+    spans = span_terms(plan, weights)
+    problem = Problem(
         scores=fuse(terms, allowed),
         weights=clip_weight[:, 0] * clip_share,
         edges=np.array(edges, float),
         capacity=capacity,
-        span_bonus=span_bonus(plan, weights),
+        span_bonus=summed(spans),
         similarity=similarity,
         too_similar=too_similar,
         joining=joins,
@@ -150,26 +152,37 @@ def _beats(
         sameness_above=weights.sameness_above,
         histories=HISTORIES if plan.cut.outline else None,
         fixed=_fixed(plan, takes),
-    ), terms
+    )
+    return Objective(problem, terms, spans)
 
 
 def _papers(
-    material: Material, plan: Plan, takes: Takes, scores: Floats, similarity: Floats
-) -> Problem:
+    material: Material,
+    plan: Plan,
+    takes: Takes,
+    terms: dict[str, Floats],
+    allowed: Flags,
+    similarity: Floats,
+) -> Objective:
     """Eq. 6 to 9 with their constants: a step is a bar, and a shot may be slowed by a ninth."""
     edges, smooth_above = edges_of(plan.steps), float(np.quantile(similarity, 0.1))
     energy, inside_bar = np.array([(s.energy, s.stress != "downbeat") for s in plan.steps]).T
-    return Problem(
-        scores=scores,
+    spans = {
+        "cutting": cut_bonus(energy, LONGEST_BARS),
+        "beat": -INSIDE_BAR_COST * inside_bar[:, None],
+    }
+    problem = Problem(
+        scores=fuse(terms, allowed),
         weights=np.diff(edges) / np.diff(edges).mean(),
         edges=np.array(edges, float),
         capacity=(takes.end - takes.first) / PAPER_ETA,
-        span_bonus=cut_bonus(energy, LONGEST_BARS) - INSIDE_BAR_COST * inside_bar[:, None],
+        span_bonus=summed(spans),
         similarity=similarity,
         too_similar=PAPER_TOO_SIMILAR,
         joining=Joins(similarity, material.preset.weights.jump, smooth_above),
         fixed=_fixed(plan, takes),
     )
+    return Objective(problem, terms, spans)
 
 
 def _fixed(plan: Plan, takes: Takes) -> list[Segment]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from beat_trailer.messages.base import Span, clock
 from beat_trailer.messages.cut import Clip, Cut, Line
-from beat_trailer.tools.editing.changes import listed
 from beat_trailer.tools.editing.items import AnyItem, name, sentence
 from beat_trailer.tools.editing.listing import describe
 from beat_trailer.tools.editing.request.context import Meaning, Scope
@@ -13,15 +12,9 @@ from beat_trailer.tools.editing.request.lookup.shots import is_person, things_in
 from beat_trailer.tools.editing.request.lookup.targets import find, is_film_time, kind_of, referent
 from beat_trailer.tools.editing.request.lookup.timeline import span_of
 from beat_trailer.tools.editing.request.syntax.frames import BESIDE, Clause, Mention
+from beat_trailer.tools.editing.terms import why_chosen
 
 MOST_EXPLAINED = 3
-MERITS = {
-    "alignment": "suits this point of the music",
-    "energy": "moves as much as the music does",
-    "importance": "shows what matters in the film",
-    "request": "shows what you asked for",
-}
-WORTH_NAMING = 0.05
 OF_CONTENT = (
     "show",
     "shows",
@@ -124,14 +117,6 @@ def _why(cut: Cut, item: AnyItem) -> str:
         line := next((x for x in cut.lines if cut.in_sync(item, x)), None)
     ):
         return sentence(f"{called} is the film's own picture of {name(cut, line)}, in sync")
-    if not (score := cut.scores.get(item.id)):
+    if not (isinstance(item, Clip) and item.id in cut.scores):
         return sentence(f"{called} was BEAT's own choice")
-    terms = sorted(MERITS, key=lambda term: -score.terms.get(term, 0))[:2]
-    merits = listed([MERITS[term] for term in terms if score.terms.get(term, 0) > WORTH_NAMING])
-    act, merits = (
-        cut.act_at(cut.place_of(item).at_frame),
-        merits or "was the best that fitted its slot",
-    )
-    others = listed([clock(cut.rate.seconds(each.source_frame)) for each in score.runners_up])
-    after = f" Its runners-up are at {others} of the film." if others else ""
-    return sentence(f"{called} was chosen for the {act} because it {merits}") + after
+    return f"{called.capitalize()}: {why_chosen(cut, item)}"

@@ -1,5 +1,6 @@
 """Telling a question from an order, and finding what it is about."""
 
+from beat_trailer.tools.editing.request.answers.about_absence import about_absence
 from beat_trailer.tools.editing.request.answers.about_cut import (
     about_clips,
     about_sound,
@@ -31,6 +32,8 @@ def read_question(clause: Clause, scope: Scope) -> Meaning | None:
     answered = any(o.meaning and o.meaning.replies for o in scope.done[-1:])
     if answered and not clause.mentions and ("ask" in clause.tags or clause.says("list")):
         return Meaning()
+    if meaning := about_absence(clause, scope):
+        return meaning
     if not _is_question(clause, scope):
         return None
     if clause.says(*OF_REASONS):
