@@ -62,7 +62,7 @@ def revise(
             note(f'The unfinished request "{left.job().job.instruction}" is set aside.')
 
         def submit(number: int, **fields: Any) -> Result:
-            record = _record(stored, number, brief, destination, fields)
+            record = job_record(stored, number, brief, destination, fields)
             return submit_job(home, stored, record, llm, on_cut)
 
         words = {"instruction": instruction, "operations": asked, "review": review}
@@ -156,7 +156,10 @@ def _typed(operations: Sequence[Operation | Mapping[str, Any]]) -> list[Operatio
         ) from error
 
 
-def _record(run: Run, number: int, brief: Brief, output: str, fields: dict[str, Any]) -> JobRecord:
+def job_record(
+    run: Run, number: int, brief: Brief, output: str, fields: dict[str, Any]
+) -> JobRecord:
+    """A job with these fields, which changes that version."""
     version = run.version(number)
     places = {
         name: path

@@ -1,6 +1,6 @@
 """Carrying out one request of a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from beat_trailer.api.working import Home
 from beat_trailer.errors import InputError, ModelError
 from beat_trailer.messages.conversation import Reading
 from beat_trailer.messages.cut import Cut
-from beat_trailer.messages.run import Attention, JobRecord, Version
+from beat_trailer.messages.run import Attention, JobRecord, TraceEvent, Version
 from beat_trailer.store.runs import Run, VersionFolder
 from beat_trailer.tools.editing.changes import NOTHING, describe_changes
 from beat_trailer.tools.editing.memory import after_talk
@@ -20,9 +20,21 @@ OnCut = Callable[[Cut], None] | None
 """Called with each round's cut, well before its video is ready."""
 
 
-def submit_job(home: Home, run: Run, record: JobRecord, llm: Any, on_cut: OnCut) -> Result:
-    """A request that is refused leaves nothing behind. Any other failure can be resumed."""
+def submit_job(
+    home: Home,
+    run: Run,
+    record: JobRecord,
+    llm: Any,
+    on_cut: OnCut,
+    earlier: Sequence[TraceEvent] = (),
+) -> Result:
+    """A request that is refused leaves nothing behind. Any other failure can be resumed.
+
+    Its trace begins with what was done for it `earlier`.
+    """
     folder = run.begin(record)
+    for event in earlier:
+        folder.record(event)
     try:
         return carry_out(home, run, folder, llm, on_cut)
     except InputError:

@@ -14,6 +14,15 @@ from beat_trailer.messages.models import ModelCall
 from beat_trailer.messages.operations import Operation
 
 
+class Worked(Message):
+    """A request as a model outside BEAT has carried it out, with BEAT's tools."""
+
+    by: str
+    operations: list[Operation]
+    cut: Cut
+    """What they led to, and the model saw."""
+
+
 class Job(Message):
     """What goes into the graph."""
 
@@ -29,6 +38,8 @@ class Job(Message):
     """A cut that was changed by hand, and takes the present one's place."""
     unrendered: Cut | None = None
     """A cut that this job has made already, as before a review. Work goes on from it."""
+    worked: Worked | None = None
+    """With it the instruction is not read again, and the Critic replaces nothing."""
     memory: Memory = Memory()
     seen: list[Span] = []
     """Film time that other variants use."""
