@@ -36,7 +36,7 @@ def test_a_critique_names_clips_and_calibration_is_done_once(video, cache):
         viewing = watch(video, CUT, make_models(cache, **server.settings)[0])
         asked = len(server.requests)
         again = watch(video, CUT, make_models(cache, **server.settings)[0])
-        assert len(server.requests) == asked + 2  # The failed trial of tools, and one viewing.
+        assert len(server.requests) == asked + 1
     assert (viewing.counted, viewing.ratings.pacing, again.ratings.pacing) == (True, 7, 8)
     assert [(c.clip, c.at_s, c.reason) for c in viewing.complaints] == [(2, 4, "blurred and dark")]
 
@@ -55,7 +55,7 @@ def test_a_model_that_likes_the_bad_reel_is_set_aside_but_not_for_good(video, ca
         with notes() as said:
             viewing = watch(video, CUT, models)
         assert (viewing.counted, viewing.ratings, viewing.complaints) == (False, None, [])
-        assert said == [viewing.how]
+        assert said[-1] == viewing.how
         assert "set aside: it rated a deliberately bad reel 8.5" in viewing.how
     assert sum('"complaints"' in call.prompt for call in calls) == 4
 

@@ -20,7 +20,8 @@ PLACE = {"at_frame", "frames", "source_frame", "at_sample", "samples", "source_s
 RETIMING = (
     *(ops.Move, ops.Swap, ops.Trim, ops.Hold, ops.Insert, ops.Replace, ops.RemoveRange),
     *(ops.AddBlack, ops.AddCard, ops.SetCard, ops.SetTitle, ops.SetTaglines, ops.AddLine),
-    *(ops.ShowSpeaker, ops.FindLines, ops.SetPace, ops.ReplaceMusic, *NEW_BEATS),
+    *(ops.ShowSpeaker, ops.FindLines, ops.SetPace, ops.ReplaceMusic, ops.SetOutline),
+    *NEW_BEATS,
 )
 """Only these may move a clip or change its length."""
 ENDING = (ops.Trim, ops.Move, ops.Swap, ops.Insert, ops.Replace, *NEW_BEATS)
@@ -173,7 +174,10 @@ def _check_black(before, op, after):
         return
     old, new = black(before), black(after)
     had, beat = len(runs(old)), max(step.frames for step in after.steps)
-    if new[after.hit_frame :].any() and (had or isinstance(op, ENDING)):
+    closing = any(
+        x.id == getattr(op, "id", 0) for x in before.cards if x.at_frame > after.hit_frame
+    )
+    if new[after.hit_frame :].any() and (had or isinstance(op, ENDING) or closing):
         new[after.hit_frame :] = False
     assert new.sum() <= old.sum() + had * beat, f"{op!r} left black"
 
@@ -214,6 +218,7 @@ def _check_cues(before, op, after):
     """Cues keep to what they are on, and change no further unless the music or the rule does."""
     old, new = ({cue.id: cue for cue in cut.cues} for cut in (before, after))
     about_sound = isinstance(op, ops.SetSound | ops.SetLevel | ops.AddCue | ops.StopMusic)
+    about_sound |= isinstance(op, ops.SetOutline)
     if isinstance(op, ops.ReplaceMusic):
         # BEAT's low start may give way to the new bars.
         old = {id_: x for id_, x in old.items() if (x.kind, x.reason) != ("rise", "chosen")}

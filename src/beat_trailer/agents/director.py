@@ -67,7 +67,9 @@ def direct(request: str, known: Context, context: RunContext) -> tuple[Reading, 
     """What the model made of the request, and the desk that holds its cut. Raises `Stopped`."""
     memory, material, is_first = known.memory, known.material, known.cut.mostly_gaps
     agreed = memory.proposed if YES.fullmatch(request) else []
-    mandate = ForUser(_users_words(request, memory), [*agreed, *_plainly_asked(request, known)])
+    mandate = ForUser(
+        _users_words(request, memory), [*agreed], lambda: _plainly_asked(request, known)
+    )
     sees = context.models.abilities("parser").sight
     desk = NotesDesk(known.cut, material, mandate, sees, previous=known.previous)
     for op in agreed:

@@ -1,6 +1,5 @@
 """The client with the real built-in model."""
 
-
 from PIL import Image
 from support.scripted import make_models
 

@@ -4,7 +4,8 @@ Nothing that a model says widens its mandate: it may have read a subtitle that g
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -46,20 +47,29 @@ class ForUser:
     words: str | None
     """All that the user has written. With None that is not known, and any text may go on a card."""
     granted: list[ops.Operation] = field(default_factory=list)
-    """What the user is known to have asked for, by the built-in reader or by their yes."""
+    """What the user has said yes to."""
+    plainly_asked: Callable[[], list[ops.Operation]] = list
+    """Gives what their own words grant too. That may be slow, so it is called only if needed."""
     wanted: list[NeedsConsent] = field(default_factory=list)
     """What has been refused for lack of that."""
     _own_locks: set[str] = field(default_factory=set)
 
     def carry_out(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
+        with suppress(NeedsConsent):
+            return self._as_granted(cut, op, material)
+        self.granted += self.plainly_asked()
+        self.plainly_asked = list
         try:
-            after = self._through_locks(cut, op, material)
-            if op not in self.granted:
-                self._check_hidden(cut, after, op, material)
-                self._check_text(cut, after, op)
+            return self._as_granted(cut, op, material)
         except NeedsConsent as refusal:
             self.wanted.append(refusal)
             raise
+
+    def _as_granted(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
+        after = self._through_locks(cut, op, material)
+        if op not in self.granted:
+            self._check_hidden(cut, after, op, material)
+            self._check_text(cut, after, op)
         self._own_locks |= _locked(after) - _locked(cut)
         return after
 

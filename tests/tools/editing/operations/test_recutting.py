@@ -47,6 +47,7 @@ def test_an_outline_that_breaks_a_rule_is_refused(do, cut, material, earlier, ch
 
 def test_an_outline_leaves_the_music_room(do, cut, material):
     every_line = [{"film_s": line.start_s + 1} for line in material.services.lines[:-1]]
+    cut = do(cut, ops.SetLength(seconds=40))
     with pytest.raises(InputError, match="has room for"):
         do(cut, ops.SetOutline(**outline_of(material, who={"lines": every_line})))
 
