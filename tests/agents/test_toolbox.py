@@ -10,6 +10,7 @@ from beat_trailer.agents.toolbox.mandates import ForUser
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
 from beat_trailer.tools.editing.operations.apply import apply
+from beat_trailer.tools.editing.terms import why_chosen
 
 TOOLS = tools_of(OPERATIONS)
 EVERYTHING = {"start_s": 0, "end_s": 9999}
@@ -78,6 +79,11 @@ def test_a_change_is_filled_and_shown_at_once_and_can_be_taken_back(desk, cut):
     assert f"\n{new.id} = clip" in answer.text and len(answer.images) == 1
     assert not call(desk, "undo_steps").refused
     assert (desk.cut, desk.operations) == (cut, [])
+
+
+def test_a_clip_and_a_shot_have_their_reasons(desk, cut, material):
+    assert call(desk, "why", id=cut.clips[-2].id).text == why_chosen(cut, cut.clips[-2])
+    assert "spoiler zone" in call(desk, "why", film_s=moment_of(material, "volcano")).text
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,9 @@ def parse(job: Job, material: Material, context: RunContext) -> Parsed:
     Raises `InputError` if an operation of the job's or of the built-in reader's is refused.
     """
     request, parsed = checked(job.instruction), None
+    if job.cut and (worked := job.worked):
+        reading = Reading(operations=worked.operations, request=request, model=worked.by)
+        return Parsed(reading, job.cut, worked.cut)
     if request and not PLAIN.fullmatch(request) and context.models.abilities("parser").tools:
         try:
             parsed = _by_model(job, request, material, context)

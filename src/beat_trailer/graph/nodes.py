@@ -17,6 +17,7 @@ from beat_trailer.errors import InputError
 from beat_trailer.graph.state import State
 from beat_trailer.messages.base import clock
 from beat_trailer.messages.conversation import Reading
+from beat_trailer.messages.node_runs import counted
 from beat_trailer.messages.run import Round
 from beat_trailer.progress import note
 from beat_trailer.tools.editing.changes import NOTHING, describe_changes
@@ -31,7 +32,8 @@ def analyzer(state: State, context: RunContext) -> NodeResult:
     found = analyse(state.job.brief, context.cache)
     story_end = clock(found.film.rate.seconds(found.credits_frame))
     tempo = f"at {found.bpm:g} BPM" if found.bpm else "with no pulse"
-    summary = f"{found.shots} shots, the story ending at {story_end}; {found.bars} bars {tempo}"
+    shots, bars = counted(found.shots, "shot"), counted(found.bars, "bar")
+    summary = f"{shots}, the story ending at {story_end}; {bars} {tempo}"
     return "; ".join(filter(None, [summary, found.story])), {"analysis": found}
 
 
@@ -76,7 +78,7 @@ def aligner(state: State, context: RunContext) -> NodeResult:
     # A model's operations are filled as it works, so that it sees what they come to.
     waiting = state.start if state.start and state.reading.model and not state.rounds else state.cut
     new = len({c.id for c in cut.clips if c.id in cut.scores} - {c.id for c in waiting.clips})
-    summary = f"{new} of {len(cut.clips)} clips chosen by {material.services.scorer}."
+    summary = f"{new} of {counted(len(cut.clips), 'clip')} chosen by {material.services.scorer}."
     return " ".join([summary, *how]), {"cut": cut}
 
 

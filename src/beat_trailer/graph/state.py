@@ -32,7 +32,8 @@ class State(Start):
 
     def allows_round(self, number: int) -> bool:
         """Whether the Critic may send the cut back for this round, counted from 1."""
-        return number <= MOST_ROUNDS and preset_for(self.job.brief).critic and not self.job.edited
+        settled = self.job.edited or self.job.worked
+        return number <= MOST_ROUNDS and preset_for(self.job.brief).critic and not settled
 
     @property
     def best_round(self) -> int:

@@ -16,9 +16,11 @@ from beat_trailer.agents.toolbox.desk import Desk
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Message, Span
 from beat_trailer.messages.cut import Clip
-from beat_trailer.messages.operations import Text
+from beat_trailer.messages.operations import Text, Time
 from beat_trailer.tools.editing.guard import exclusions, permitted_frames, story_samples
 from beat_trailer.tools.editing.items import find_as
+from beat_trailer.tools.editing.planning.why_not import shot_number, why_not
+from beat_trailer.tools.editing.terms import why_chosen
 
 MOST_SCENES, MOST_LINES_CHARACTERS, MOST_FOUND = 120, 4000, 12
 ALIKE = 75
@@ -146,6 +148,23 @@ class SearchLines(Tool):
         return Answer(texts.lines_text(desk.material, desk.cut.rules, lines, MOST_LINES_CHARACTERS))
 
 
+class Why(Tool):
+    """BEAT's own reason for choosing the clip `id`, or for passing over the shot at `film_s`."""
+
+    id: str | None = None
+    film_s: Time | None = None
+
+    def run(self, desk: Desk) -> Answer:
+        cut, material = desk.cut, desk.material
+        if cut.mostly_gaps:
+            raise InputError("No shot has been chosen yet.")
+        if self.id:
+            return Answer(why_chosen(cut, find_as(cut, self.id, Clip)))
+        if self.film_s is None:
+            raise InputError("Give an id or a film_s.")
+        return Answer(why_not(material, cut, [shot_number(material, self.film_s)])[0].text)
+
+
 class UndoSteps(Tool):
     """Take back your own last changes: `count` of them."""
 
@@ -160,4 +179,12 @@ class UndoSteps(Tool):
 
 VIEWING: tuple[type[Tool], ...] = (ViewCut, ViewFilm)
 """Of no use to a model that cannot see."""
-LOOKING: tuple[type[Tool], ...] = (ReadCut, ReadFilm, SearchShots, SearchLines, *VIEWING, UndoSteps)
+LOOKING: tuple[type[Tool], ...] = (
+    ReadCut,
+    ReadFilm,
+    SearchShots,
+    SearchLines,
+    *VIEWING,
+    Why,
+    UndoSteps,
+)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.screenplays import SCREENPLAYS, feature, read, screenplay
 
 from beat_trailer.messages.dialogue import SpokenLine
-from beat_trailer.tools.analysis.dialogue.choose import choose_lines, completed, without_weakest
+from beat_trailer.tools.analysis.dialogue.choose import choose_lines, without_weakest
 from beat_trailer.tools.analysis.dialogue.payoffs import find_payoffs, grouped
 
 PREMISE = "The harbour closes for good on Friday."
@@ -105,10 +105,10 @@ def test_the_leads_own_line_wins_a_tie():
     assert choose_lines(script, 1, 30, leads=script[1:]) == script[1:]
 
 
-def test_a_models_choice_gains_its_payoffs_and_loses_only_whole_exchanges():
+def test_a_choice_loses_only_whole_exchanges():
     script = read(f"{PREMISE}\n@30\n{QUESTION}\n{ANSWER}").lines
     premise, question, answer = script
-    lines = completed([question, premise], script, script)
+    lines = [question, answer, premise]
     assert grouped(lines) == [(question, answer), (premise,)]
     assert without_weakest(lines) == [question, answer]
     assert without_weakest([question, answer]) == []

@@ -87,18 +87,6 @@ def choose_lines(
     return sorted((x for each in best for x in offers[each].lines), key=lambda x: x.start_s)
 
 
-def completed(
-    picked: Sequence[SpokenLine], script: Sequence[SpokenLine], usable: Collection[SpokenLine]
-) -> list[SpokenLine]:
-    """Another's choice of lines in its own order, each followed by its payoff if that is usable."""
-    payoffs = {line: payoff for line, payoff in find_payoffs(script).items() if payoff in usable}
-    lines: list[SpokenLine] = []
-    for index, line in enumerate(picked):
-        paid = payoffs.get(line) in picked[index:]
-        lines += (line,) if paid else with_payoff(line, payoffs)
-    return list(dict.fromkeys(lines))
-
-
 def without_weakest(lines: Sequence[SpokenLine]) -> list[SpokenLine]:
     """The lines less a whole exchange, so that no question loses its answer."""
     weakest = min(reversed(grouped(lines)), key=strength)
