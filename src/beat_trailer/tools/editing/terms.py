@@ -141,7 +141,8 @@ def outcome(score: Score, runner_up: RunnerUp) -> str:
         return unstored if lead >= TIE else f"had a picture worth {abs(lead):.2f} less"
     if lead >= TIE:
         return f"would score {lead:.2f} more, but {MISSED}"
-    return "tied" if lead > -TIE else f"lost by {-lead:.2f} for {faults(runner_up.differs)}"
+    why = f" for {faults(runner_up.differs)}" if runner_up.differs else ""
+    return "tied" if lead > -TIE else f"lost by {-lead:.2f}{why}"
 
 
 def why_chosen(cut: Cut, clip: Clip) -> str:

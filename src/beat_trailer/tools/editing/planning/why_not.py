@@ -136,7 +136,7 @@ class _Contest:
         plan = plan_for(material, cut.model_copy(update={"clips": settled, "gaps": gaps}))
         self.usable = usable_frames(material, cut.rules)
         loosest = max((each.attempt for each in cut.searches), default=0)
-        self.attempt = list(attempts(material, plan, self.usable))[loosest]
+        self.attempt = list(attempts(material, plan, self.usable))[: loosest + 1][-1]
         self.candidates = Candidates(material, plan)
         self.takes, own = self._with_own(self.candidates.takes(self.attempt))
         objective, edges = self.candidates.objective(self.takes, self.attempt), edges_of(plan.steps)
