@@ -13,6 +13,7 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.critique import Finding
 from beat_trailer.messages.cut import Card, Cue, FilmSound, Levels
 from beat_trailer.messages.models import ModelCall
+from beat_trailer.messages.operations import Hold
 from beat_trailer.messages.run import ToolUse, TraceEvent
 from beat_trailer.tools.editing.parts import describe_outline
 from beat_trailer.tools.editing.terms import shown_terms, why_chosen
@@ -84,10 +85,12 @@ def test_tool_calls_and_each_agents_tokens_are_shown_on_the_page_and_as_text(mad
         trace.events.append(TraceEvent(kind="call", node=agent, text="model", call=call))
     tool = ToolUse(name="trim", arguments={"id": MARKUP}, result=f"No {MARKUP}", refused=True)
     trace.events.append(TraceEvent(kind="tool", node="parser", text="trim", tool=tool))
+    trace.version.best.critique.operations.append(Hold(id="c2", by_s=0.5))
     page, text = Page(trace_page(trace)), "\n".join(trace_lines(trace))
     told = [
         f"trim(id={json.dumps(MARKUP)})",
         tool.result,
+        'hold(id="c2", by_s=0.5)',
         "2 calls, 1 image, 1,200 tokens in, 21 out",
         "1 call, 2 images, tokens not reported",
         "3 calls, 3 images, 1,200 tokens in, 21 out (not reported for 1 call)",

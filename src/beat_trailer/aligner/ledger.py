@@ -106,7 +106,7 @@ class Ledger:
         return Rivals(
             gains,
             problem.capacity >= problem.edges[segment.end] - problem.edges[segment.start],
-            np.isfinite(problem.scores[segment.start : segment.end]).all(axis=0),
+            np.isfinite(problem.scores[segment.start : segment.end].min(axis=0)),
             twin,
         )
 

@@ -82,6 +82,7 @@ def _rounds(version: Version) -> Iterator[str]:
             yield f"  {'ok  ' if rule.holds else 'FAIL'} {rule.rule}: {rule.figure}"
         yield f"  {critique.viewing}"
         yield from (f"  {name}: {rating:g}" for name, rating in critique.ratings.items())
+        yield from (f"  The model's edit: {as_called(each)}" for each in critique.operations)
         for finding in critique.findings:
             source = finding.source
             fix = f"; removes the clip from {clock(source.start_s)} of the film" if source else ""

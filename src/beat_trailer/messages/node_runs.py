@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from beat_trailer.messages.models import ModelCall
+from beat_trailer.messages.operations import Operation
 from beat_trailer.messages.run import ToolUse, TraceEvent
 
 SENDS = {
@@ -72,7 +73,10 @@ def usage(events: list[TraceEvent]) -> dict[str, str]:
     }
 
 
-def as_called(tool: ToolUse) -> str:
+def as_called(tool: ToolUse | Operation) -> str:
     """Such as `trim(id="c3", by_s=0.5)`."""
+    if not isinstance(tool, ToolUse):
+        fields = tool.model_dump(mode="json", exclude_defaults=True)
+        tool = ToolUse(name=tool.op, arguments=fields, result="")
     given = (f"{name}={json.dumps(x, ensure_ascii=False)}" for name, x in tool.arguments.items())
     return f"{tool.name}({', '.join(given)})"

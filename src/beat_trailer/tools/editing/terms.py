@@ -23,7 +23,7 @@ class Term(NamedTuple):
 TERMS = {
     "alignment": Term(
         "How well the picture suits this point of the music",
-        "suiting its point in the music",
+        "suiting the music",
         "suiting the music less",
     ),
     "energy": Term(
@@ -55,12 +55,12 @@ TERMS = {
     ),
     "outline": Term(
         "The cost of leaving the scenes of its part of the outline, or their order",
-        fault="straying further from the outline's scenes",
+        fault="straying from the outline's scenes for that part",
     ),
     "role": Term(
         "Whether it shows what that part needs, and its characters",
-        "showing what its part of the story needs",
-        "showing less of what that part of the story needs",
+        "showing what the story needs there",
+        "showing less of what the story needs there",
     ),
     "lead": Term(
         "Whether it introduces the lead's face",
@@ -88,7 +88,7 @@ TERMS = {
         "The cost of resembling the image kept for the end",
         fault="being the image kept for the end, or like it",
     ),
-    "cutting": Term("What any cut earns, and more in loud music"),
+    "cutting": Term("What any cut earns in loud music, or costs in quiet"),
     "beat": Term("Starting on an accent, or the cost of starting off the downbeat"),
     "pace": Term("The cost of missing the length that is wanted here"),
     "phrasing": Term("Filling a slot of the planned rhythm exactly"),

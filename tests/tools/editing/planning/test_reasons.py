@@ -124,6 +124,18 @@ def test_cuts_that_were_changed_by_hand_still_have_reasons(made):
         why_not(material, cut, [-1])
 
 
+def test_a_shot_that_would_beat_a_changed_clip_is_not_blamed_on_the_search(made):
+    material, (cut, _), _ = made
+    best = max(cut.scores, key=lambda id_: sum(cut.scores[id_].terms.values()))
+    worst = min(why_not(material, cut), key=lambda each: sum(each.terms.values()))
+    source = {"source_frame": cut.rate.frame(worst.start_s) + 2}
+    clips = [clip.model_copy(update=source) if clip.id == best else clip for clip in cut.clips]
+    number = [clip.id for clip in clips].index(best) + 1
+    reasons = why_not(material, cut.model_copy(update={"clips": clips}))
+    better = [x.text for x in reasons if (x.kind, x.clip) == ("as good or better", number)]
+    assert better and all("replaces only what it is asked to" in each for each in better)
+
+
 def test_a_score_of_release_one_is_not_taken_for_a_whole_one():
     score = Score(terms={"alignment": 1}, runners_up=[RunnerUp(source_frame=0, shot=0, score=2)])
     assert score.total == 1 and "costs that were not stored" in outcome(score, score.runners_up[0])

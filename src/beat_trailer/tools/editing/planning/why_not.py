@@ -27,7 +27,7 @@ from beat_trailer.tools.editing.planning.attempts import Candidates, attempts, p
 from beat_trailer.tools.editing.planning.excluded import TOO_SHORT, excluded_shots
 from beat_trailer.tools.editing.planning.explain import weighty
 from beat_trailer.tools.editing.planning.takes import MOST_TAKES, Takes, sample_of
-from beat_trailer.tools.editing.terms import TIE, faults, why_chosen
+from beat_trailer.tools.editing.terms import TIE, WORTH_NAMING, faults, why_chosen
 
 KEPT_OUT = {
     SPOILERS: "it is in the spoiler zone",
@@ -145,6 +145,7 @@ class _Contest:
             for clip, take in zip(chosen, own, strict=True)
         ]
         ledger = Ledger(objective, sorted([*places, *objective.problem.fixed]))
+        self.pictures = [ledger.weight(x) * sum(ledger.picture(x).values()) for x in places]
         self.rivals = [ledger.rivals(place) for place in places]
         self.gain = np.array([each.gain for each in self.rivals])
         self.clip_of = dict(
@@ -229,8 +230,10 @@ class _Contest:
         if gain > -TIE:
             how = f"{gain:.2f} more than" if gain >= TIE else "the same as"
             words = (
-                f"would score {how} clip {number}, as the cut now stands. The search does not try "
-                "every combination, and leaves alone the clips that it was not asked to change."
+                f"would score {how} clip {number}, but the search does not try every combination."
+                if self._as_searched(place)
+                else f"would now score {how} clip {number}. That clip was settled before the cut "
+                "last changed or by an edit, and BEAT replaces only what it is asked to."
             )
             return _Answer("as good or better", words, number, terms)
         lost = f"by {-gain:.2f}, for {faults(terms)}"
@@ -240,12 +243,21 @@ class _Contest:
         words = f"came closest to clip {number}, and lost to it {lost}."
         fits = sum(bool(each.long_enough[take]) for each in self.rivals)
         if 2 * fits < len(self.rivals):
-            words += f" It is long enough for only {fits} of the {len(self.rivals)} places."
+            length_s = cut.rate.seconds(self.takes.end[take] - self.takes.first[take])
+            places = f"{fits} of the {len(self.rivals)} places"
+            words += f" Its usable {length_s:.1f} s would fill only {places}."
         if self._outside_outline(take):
             return _Answer(
                 "outside the outline", f"is outside the outline's scenes. It {words}", number, terms
             )
         return _Answer("outscored", words, number, terms)
+
+    def _as_searched(self, place: int) -> bool:
+        """Whether the last search chose this clip, and its picture is worth what it was then."""
+        cut, id_ = self.cut, self.chosen[place].id
+        if not (cut.searches and id_ in cut.searches[-1].clips and (score := cut.scores.get(id_))):
+            return False
+        return abs(score.weight * sum(score.terms.values()) - self.pictures[place]) < WORTH_NAMING
 
     def _outside_outline(self, take: int) -> bool:
         span = self.facts.span(int(self.takes.first[take]), int(self.takes.end[take]))
