@@ -9,7 +9,7 @@ from beat_trailer.api.cache import cache_sizes, clear_cache
 from beat_trailer.api.catalogue.batch import batch, check_batch
 from beat_trailer.api.conversation import present, restore, resume, revise, undo, warm_up
 from beat_trailer.api.facts import bars, doctor, shots, story
-from beat_trailer.api.files import export, render
+from beat_trailer.api.files import crops, export, render
 from beat_trailer.api.finding import details, find_runs
 from beat_trailer.api.making import make, make_variants
 from beat_trailer.api.managing import removal, remove, rename
@@ -28,6 +28,7 @@ __all__ = [
     "check_batch",
     "clear_cache",
     "details",
+    "crops",
     "doctor",
     "export",
     "find_runs",

@@ -3,12 +3,14 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
+from PIL import Image
 from support.cuts import decoded, sample_cut
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.cut import Line
 from beat_trailer.messages.render import DELIVERABLES, RenderOptions
-from beat_trailer.tools.delivery.cards.captions import cues_of
+from beat_trailer.tools.delivery.cards.captions import burnt_in, cues_of
+from beat_trailer.tools.delivery.cards.layout import caption_file, card_file, design_of
 from beat_trailer.tools.delivery.export.deliver import export_cut
 from beat_trailer.tools.delivery.render.meter import measure
 from beat_trailer.tools.media.probe import probe_film, probe_sound
@@ -84,13 +86,32 @@ def test_captions_burn_in_while_their_line_is_spoken_and_textless_has_no_cards(e
 
 
 @pytest.mark.parametrize(("kind", "size"), [("vertical", (360, 640)), ("square", (640, 640))])
-def test_other_shapes_lay_the_cards_out_again(export, tmp_path, kind, size):
-    (path,) = export(kind, draft=True)
+def test_other_shapes_lay_the_cards_out_again(cut, export, tmp_path, kind, size):
+    clips = [clip.model_copy(update={"focus": 0.4}) for clip in cut.clips]
+    (path,) = export(kind, cut.model_copy(update={"clips": clips}), draft=True)
     assert (probe_film(path).width, probe_film(path).height) == size
     frames = decoded(path, tmp_path, (100, 100))
     columns = np.flatnonzero(frames[95].max((0, 2)) > 40)
     assert len(frames) == 120
     assert 5 <= columns[0] < 30 < 70 < columns[-1] < 95
+
+
+@pytest.mark.parametrize("size", [(640, 268), (360, 640), (640, 640)])
+def test_a_caption_is_in_the_safe_area_and_clear_of_cards(cut, cache, size):
+    def ink(image):
+        return np.asarray(Image.open(image).getchannel("A")) > 220
+
+    text = "{\\an8}<b>You are a fool</b> for travelling alone, so completely unprepared, WWWWW"
+    line = cut.lines[0].model_copy(update={"text": text})
+    cards = [card_file(design_of(card, cut), size, cache) for card in cut.cards]
+    shown = burnt_in(cut.model_copy(update={"lines": [line]}), size)
+    assert " ".join(design.text for design, _ in shown).split() == text.split()
+    for design, _ in shown:
+        rows, columns = np.nonzero(ink(caption_file(design, size, cards, cache)))
+        upright = size[0] < size[1]
+        assert 0.1 < rows.min() / size[1] < rows.max() / size[1] < (0.8 if upright else 0.95)
+        assert np.abs(columns / size[0] - 0.5).max() < (0.38 if upright else 0.45)
+        assert not any(ink(card)[rows.min() - 3 : rows.max() + 4].any() for card in cards)
 
 
 def test_an_unknown_kind_and_a_bad_place_are_refused(cut, cache, tmp_path):

@@ -1,5 +1,6 @@
 """Each format is read back by OpenTimelineIO's parser for it, which shares no code with ours."""
 
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -220,23 +221,33 @@ def test_every_format_shows_a_stop_the_users_levels_and_a_cards_case(cache, tmp_
     assert all("the road" in path.read_text() for path in paths.values())
     pieces = [(0, 12, 36), (60, 156, 12), (72, 168, 24), (96, 192, 24)]
 
-    music = otio.adapters.read_from_file(str(paths["otio"])).audio_tracks()[2]
+    dialogue, _, music, _ = otio.adapters.read_from_file(str(paths["otio"])).audio_tracks()
+    line_db = float(dialogue.find_clips()[0].markers[0].name[:-3])
     assert edits(music, 24) == pieces
-    assert [marker.name for clip in music.find_clips() for marker in clip.markers] == ["-6 dB"]
+    usual, lowered = (float(clip.markers[0].name[:-3]) for clip in music.find_clips()[1:3])
+    assert lowered - usual == pytest.approx(-6)
 
     music = otio.adapters.read_from_file(str(paths["fcp7"]), "fcp_xml").audio_tracks()[2]
     assert edits(music, 24) == pieces
     levels = ElementTree.parse(paths["fcp7"]).iterfind(".//parameter[parameterid='level']/value")
-    assert [float(each.text) for each in levels] == pytest.approx([1.41, 1.41, 0.5], abs=0.01)
+    factors = [float(each.text) for each in levels]
 
     root = ElementTree.parse(paths["fcpxml"])
     lengths = [clip.get("duration") for clip in root.iterfind(".//clip[@lane='-3']")]
     assert lengths == ["3/2s", "1/2s", "1s", "1s"]
-    assert [each.get("amount") for each in root.iterfind(".//clip/adjust-volume")] == ["3", "-6"]
+    line, *_ = root.iterfind(".//clip[@lane='-1']/adjust-volume")
+    _, second, third, _ = root.iterfind(".//clip[@lane='-3']/adjust-volume")
+    amounts = [float(each.get("amount")) for each in (line, second, third)]
+    # The faint line needs more than these formats hold, so all is lowered and the balance stays.
+    assert max(amounts) <= 12 and amounts[1] - amounts[2] == pytest.approx(6)
+    assert amounts[0] - amounts[1] == pytest.approx(line_db - usual, abs=0.02)
+    for amount in amounts:
+        assert pytest.approx(10 ** (amount / 20), abs=0.001) in factors
 
     tracks = otio.adapters.read_from_file(str(paths["edl"]), rate=24).audio_tracks()
     assert pieces in [edits(track, 24) for track in tracks]
-    assert "* AUDIO LEVEL AT 00:00:03:00 IS -6.00 DB" in paths["edl"].read_text()
+    levels = re.findall(r"AUDIO LEVEL AT 00:00:0(?:2:12|3:00) IS (\S+)", paths["edl"].read_text())
+    assert float(levels[-1]) - float(levels[-2]) == pytest.approx(-6)
 
 
 @given(st.integers(0, 2_500_000), st.sampled_from([30_000, 60_000]), st.booleans())

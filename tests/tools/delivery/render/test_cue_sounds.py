@@ -11,7 +11,7 @@ from support.cuts import sample_cut, tone
 
 from beat_trailer.messages.base import SAMPLE_RATE as SECOND
 from beat_trailer.messages.cut import Cue
-from beat_trailer.tools.delivery.export.deliver import TIMELINES
+from beat_trailer.tools.delivery.export.formats import TIMELINES
 from beat_trailer.tools.delivery.export.timeline import lay_out
 from beat_trailer.tools.delivery.render.meter import deepest_drop, loudness_range, power_curve
 from beat_trailer.tools.delivery.render.mix import (

@@ -5,7 +5,6 @@ from support.films import write_film
 
 from beat_trailer.messages.cut import Clip
 from beat_trailer.messages.render import RenderOptions
-from beat_trailer.tools.delivery.render.subject import best_pan, interest
 from beat_trailer.tools.delivery.render.trailer import render_trailer
 from beat_trailer.tools.media.probe import probe_film
 
@@ -49,20 +48,3 @@ def test_a_square_crop_of_an_upright_film_moves_down_it(cut, cache, tmp_path):
 def test_a_clips_focus_overrules_the_search(cut, cache, tmp_path):
     places = figure_places(cut, walker([142] * 6), tmp_path, cache, "square", focus=0.5)
     assert places[:, 1] == pytest.approx(0.5 + 30 / 90, abs=0.03)
-
-
-@pytest.mark.parametrize("skin", [(240, 190, 160), (92, 62, 48)], ids=["light", "dark"])
-def test_skin_of_any_shade_outweighs_a_blue_thing_of_the_same_form(skin):
-    frames = np.concatenate(
-        [walker([60], skin[::-1])[:, :, :120], walker([164], skin)[:, :, 120:]], 2
-    )
-    start, end = best_pan(interest(frames, frames).sum(1), 0.2, 1)
-    assert start == end > 0.7
-
-
-def test_the_crop_holds_still_for_a_fidget_and_centres_on_nothing():
-    fidget = walker([60, 63, 59, 64, 62])
-    start, end = best_pan(interest(fidget, fidget).sum(1), 0.25, 2)
-    assert start == end == pytest.approx(0.22, abs=0.05)
-    blank = np.zeros((3, 90, 240, 3), np.uint8)
-    assert best_pan(interest(blank, blank).sum(1), 0.25, 2) == (0.5, 0.5)

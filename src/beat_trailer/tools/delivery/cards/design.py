@@ -21,3 +21,5 @@ class Design:
     under_title: bool = False
     case: Case = "style"
     size: float = 1.0
+    lift: int = 0
+    """How many pixels above its usual place the text is."""

@@ -17,6 +17,8 @@ from beat_trailer.tools.delivery.cards.typeset import Block, fit
 
 MEASURE = 0.82
 """Lines stop short of the safe area, which their flourishes and rules may then use."""
+UPRIGHT_CAPTION_MEASURE = 0.74
+"""Phone apps put their buttons down the side of an upright picture."""
 ENLARGED_ROOM = (1.05, 1.19)
 """How much more width and height a card gets that is larger than its style."""
 SCRIM = 0.45
@@ -45,9 +47,11 @@ def draw_card(design: Design, size: Size) -> Image.Image:
 
     block = None
     if as_set(design.text, lettering):
-        block = _set(design, lettering, lettering.size * unit, (width * MEASURE, room - logo_room))
+        upright_caption = design.role == "caption" and height > width
+        measure = width * (UPRIGHT_CAPTION_MEASURE if upright_caption else MEASURE)
+        block = _set(design, lettering, lettering.size * unit, (measure, room - logo_room))
     text_height = block.height if block else 0.0
-    top = _top(design, size, text_height + logo_room)
+    top = _top(design, size, text_height + logo_room) - design.lift
     if block:
         if design.role != "caption" and not design.under_title:
             _lay(canvas, BLACK, _scrim(size, block))

@@ -1,16 +1,24 @@
 """Which image each card of a cut shows, and how it comes and goes."""
 
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.cut import Card, Cut
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import identity
 from beat_trailer.tools.delivery.cards.design import Design, Size
-from beat_trailer.tools.delivery.cards.draw import draw_card
+from beat_trailer.tools.delivery.cards.draw import draw_card, read_image
 from beat_trailer.tools.delivery.cards.styles import CAPTION, style_named
 
-VERSION = 5
+VERSION = 6
+CLEARANCE = 0.025
+"""Between a caption and a card, as a share of the frame's height."""
+HIGHEST = 0.14
+"""A caption stays below this share of the frame, where phone apps have their headings."""
 
 
 def design_of(card: Card, cut: Cut) -> Design:
@@ -50,3 +58,23 @@ def card_file(design: Design, size: Size, cache: Cache) -> Path:
 
     key = (VERSION, design, size, style_named(design.style), CAPTION, list(map(identity, files)))
     return cache.entry("card", key, build) / "card.png"
+
+
+def caption_file(design: Design, size: Size, cards: list[Path], cache: Cache) -> Path:
+    """The caption's image, raised as little as clears these images of cards.
+
+    It stays where it was if they leave no room, as a picture that fills the frame does not.
+    """
+    usual = card_file(design, size, cache)
+    if not cards or not (rows := np.flatnonzero(_inked_rows(usual))).size:
+        return usual
+    taken, gap = np.any([*map(_inked_rows, cards)], axis=0), round(CLEARANCE * size[1])
+    for lift in range(rows[0] - round(HIGHEST * size[1])):
+        if not taken[max(rows[0] - lift - gap, 0) : rows[-1] - lift + gap + 1].any():
+            return card_file(replace(design, lift=lift), size, cache)
+    return usual
+
+
+def _inked_rows(image: Path) -> NDArray[np.bool_]:
+    """Those with letters or a logo. Shadows are fainter."""
+    return np.asarray((np.asarray(read_image(image).getchannel("A")) > 220).any(axis=1))

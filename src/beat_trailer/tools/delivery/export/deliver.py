@@ -4,84 +4,93 @@ from pathlib import Path
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.cut import Cut
-from beat_trailer.messages.render import DEFAULT_OPTIONS, RenderOptions
-from beat_trailer.progress import note, stage
+from beat_trailer.messages.render import (
+    DEFAULT_HANDOVER,
+    DEFAULT_OPTIONS,
+    DELIVERABLES,
+    Handover,
+    RenderOptions,
+)
+from beat_trailer.progress import note
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
-from beat_trailer.store.files import replacing, write_text
-from beat_trailer.tools.delivery.cards.captions import cues_of
-from beat_trailer.tools.delivery.export.edl import edl_text
-from beat_trailer.tools.delivery.export.fcp7 import fcp7_text
-from beat_trailer.tools.delivery.export.fcpxml import fcpxml_text
-from beat_trailer.tools.delivery.export.otio import otio_text
-from beat_trailer.tools.delivery.export.subtitles import srt_text, vtt_text
+from beat_trailer.store.files import write_text
+from beat_trailer.tools.delivery.export.formats import (
+    CAPTIONS,
+    TIMELINES,
+    carrying,
+    lowered,
+    stem_files,
+    write_captions,
+    write_stems,
+)
+from beat_trailer.tools.delivery.export.package import write_package
 from beat_trailer.tools.delivery.export.timeline import lay_out, media_folder
-from beat_trailer.tools.delivery.render.master import FLOAT, mastered, write_sound
-from beat_trailer.tools.delivery.render.mix import Stems, mix_stems
-from beat_trailer.tools.delivery.render.soundtrack import ducked_music
-from beat_trailer.tools.delivery.render.sources import open_sources
+from beat_trailer.tools.delivery.render.soundtrack import as_mixed
 from beat_trailer.tools.delivery.render.trailer import render_trailer
+from beat_trailer.tools.delivery.thumbnails.files import thumbnail_files, write_thumbnails
 
 VERSIONS: dict[str, dict[str, object]] = {
     "mp4": {"codec": "h264"},
     "prores": {"codec": "prores"},
     "captioned": {"burn_captions": True},
-    "textless": {"cards": False, "burn_captions": False},
+    "textless": {"cards": False},
     "vertical": {"shape": "vertical"},
     "square": {"shape": "square"},
 }
 """What each kind of video sets, over the options that are given."""
-TIMELINES = {"otio": otio_text, "fcp7": fcp7_text, "fcpxml": fcpxml_text, "edl": edl_text}
 
 
 def export_cut(
-    cut: Cut, kind: str, output: Path, cache: Cache, options: RenderOptions = DEFAULT_OPTIONS
+    cut: Cut,
+    kind: str,
+    output: Path,
+    cache: Cache,
+    options: RenderOptions = DEFAULT_OPTIONS,
+    handover: Handover = DEFAULT_HANDOVER,
 ) -> list[Path]:
     """Write one of `DELIVERABLES`, and return its files with `output` first."""
-    for path in files_of(kind, output):
+    for path in (files := files_of(cut, kind, output)):
         check_output(cut, path)
+    if kind in TIMELINES:
+        return _timeline(cut, kind, output, cache, options, handover)
     if kind in VERSIONS:
         render_trailer(cut, output, cache, options.model_copy(update=VERSIONS[kind]))
-        return [output]
-    if kind == "stems":
-        return _stems(cut, output, options)
-    if kind in ("srt", "vtt"):
-        return _captions(cut, kind, output)
-    return _timeline(cut, kind, output, cache, options)
+    elif kind in CAPTIONS:
+        write_captions(cut, kind, output)
+    elif kind == "stems":
+        write_stems(cut, output, options.loudness)
+    elif kind == "thumbnail":
+        write_thumbnails(cut, output, cache)
+    else:
+        write_package(cut, output, cache, options, handover)
+    return files
 
 
-def files_of(kind: str, output: Path) -> list[Path]:
+def default_name(stem: str, kind: str, options: RenderOptions) -> str:
+    """Such as trailer.vertical.captioned.mp4. What differs in content differs in name."""
+    *marks, ending = DELIVERABLES[kind].suffix.split(".")[1:]
+    if DELIVERABLES[kind].group in ("video", "package"):
+        marks += ["captioned"] * options.burn_captions + ["draft"] * options.draft
+    return ".".join([stem, *dict.fromkeys(marks), ending])
+
+
+def files_of(cut: Cut, kind: str, output: Path) -> list[Path]:
     """What an export writes, but for a timeline's media, whose names come from their content."""
-    if kind != "stems":
-        return [output]
-    return [output, *(output.with_name(f"{output.stem}.{name}.wav") for name in Stems._fields)]
+    if kind == "thumbnail":
+        return [file for files in thumbnail_files(cut, output) for file in files]
+    return stem_files(output) if kind == "stems" else [output]
 
 
 def _timeline(
-    cut: Cut, kind: str, output: Path, cache: Cache, options: RenderOptions
+    cut: Cut, kind: str, output: Path, cache: Cache, options: RenderOptions, handover: Handover
 ) -> list[Path]:
-    if kind != "otio" and any(clip.speed != 1 for clip in cut.clips):
+    if kind not in carrying(cut):
         raise InputError(f"The cut has slow motion, which only otio carries here, and not {kind}.")
-    ducked = ducked_music(cut, options.loudness, cache)
-    timeline = lay_out(cut, output, cache, ducked, most_channels=2 if kind == "fcp7" else 6)
+    mixed, channels = as_mixed(cut, options.loudness, cache), 2 if kind == "fcp7" else 6
+    timeline = lay_out(cut, output, cache, *mixed, most_channels=channels, handover=handover)
     write_text(output, TIMELINES[kind](timeline))
+    for sentence in lowered(timeline, [kind]):
+        note(sentence)
     linked = dict.fromkeys(item.medium.path for track in timeline.tracks for item in track.items)
     return [output, *(path for path in linked if path.parent == media_folder(output))]
-
-
-def _stems(cut: Cut, output: Path, options: RenderOptions) -> list[Path]:
-    paths = files_of("stems", output)
-    with stage("Mixing"):
-        stems = mastered(mix_stems(cut, open_sources(cut)), options.loudness)
-        for path, sound in zip(paths, [stems.mix, *stems], strict=True):
-            with replacing(path) as temporary:
-                write_sound(sound, temporary, FLOAT)
-    return paths
-
-
-def _captions(cut: Cut, kind: str, output: Path) -> list[Path]:
-    cues = cues_of(cut)
-    if not cues:
-        note(f"The cut has no line with text, so {output.name} holds no caption.")
-    write_text(output, srt_text(cues) if kind == "srt" else vtt_text(cues))
-    return [output]

@@ -23,19 +23,19 @@ class _Event:
     end: int
     dissolve: int = 0
     """From the event before, starting at `at`."""
-    gain_db: float = 0.0
-    ramp_db: float = 0.0
+    levels: tuple[tuple[int, float], ...] = ()
+    """Frames from `at`, and the level at each."""
 
 
 def edl_text(timeline: Timeline) -> str:
-    def timecode(frame: int) -> str:
-        return timecode_of(frame, timeline.rate, timeline.drop_frame)
+    timecode = timeline.timecode
 
     def row(number: int, event: _Event) -> str:
         source = event.source + (event.medium.start_frame(timeline.rate) if event.medium else 0)
-        frames = (source, source + event.end - event.at, event.at, event.end)
+        sources = (source, source + event.end - event.at)
+        stamps = [timecode_of(frame, timeline.rate, timeline.drop_frame) for frame in sources]
         edit = f"D    {event.dissolve:03}" if event.dissolve else "C       "
-        times = " ".join(map(timecode, frames))
+        times = " ".join([*stamps, timecode(event.at), timecode(event.end)])
         return f"{number:03}  {reels[event.medium]:8} {event.channel:5} {edit} {times}"
 
     note(f"An EDL holds no frame rate: import it at {timeline.rate.fps:.5g} frames a second.")
@@ -45,7 +45,7 @@ def edl_text(timeline: Timeline) -> str:
             note(f'An EDL has four sound channels, so the track "{track.name}" is left out.')
     picture = _picture_events(timeline.tracks[0].items, timeline.frames)
     events = picture + [
-        _Event(channels[track.name], x.medium, x.source, x.at, x.end, 0, x.gain_db, x.ramp_db)
+        _Event(channels[track.name], x.medium, x.source, x.at, x.end, 0, _levels(x))
         for track in timeline.tracks
         if track.name in channels
         for x in in_frames(track, timeline.rate)
@@ -65,15 +65,18 @@ def edl_text(timeline: Timeline) -> str:
             names = [("FROM", before.medium), ("TO", event.medium)]
         lines.append(row(number, event))
         lines += [f"* {side} CLIP NAME: {one_line(m.path.name)}" for side, m in names if m]
-        levels = [(event.at, event.gain_db), (event.end, event.gain_db + event.ramp_db)]
-        for at, gain_db in levels if event.ramp_db else levels[: bool(event.gain_db)]:
-            lines.append(f"* AUDIO LEVEL AT {timecode(at)} IS {gain_db:+.2f} DB")
+        for frames, level_db in event.levels:
+            lines.append(f"* AUDIO LEVEL AT {timecode(event.at + frames)} IS {level_db:+.2f} DB")
         lines += [
             f"* LOC: {timecode(at)} YELLOW {one_line(text)}"
             for at, text in locators
             if event.channel == "V" and event.at <= at < event.end
         ]
     return "\n".join(lines) + "\n"
+
+
+def _levels(item: Item) -> tuple[tuple[int, float], ...]:
+    return tuple(item.keys_on_frames().items()) or ((0, item.gain_db),) * bool(item.gain_db)
 
 
 def _channels(timeline: Timeline) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from beat_trailer.messages.base import SAMPLE_RATE
@@ -10,7 +11,12 @@ from beat_trailer.tools.delivery.cards.design import Size
 from beat_trailer.tools.delivery.export.linked import Medium
 from beat_trailer.tools.delivery.export.markup import add, add_fields, document
 from beat_trailer.tools.delivery.export.timecode import timebase, timecode_of
-from beat_trailer.tools.delivery.export.timeline import Item, Timeline, Track, in_frames
+from beat_trailer.tools.delivery.export.timeline import (
+    Item,
+    Timeline,
+    Track,
+    in_frames,
+)
 
 TRACK_NAME = "MZ.TrackName"
 LOUDEST = 3.98109
@@ -18,7 +24,7 @@ LOUDEST = 3.98109
 
 
 def fcp7_text(timeline: Timeline) -> str:
-    return document(_Writer(timeline).sequence())
+    return document(_Writer(timeline.fitted_to("fcp7")).sequence())
 
 
 @dataclass
@@ -31,7 +37,7 @@ class _Writer:
         timeline, root = self.timeline, Element("xmeml", version="4")
         sequence = add(root, "sequence", id="sequence-1", explodedTracks="true")
         self._rate(add_fields(sequence, name=timeline.name, duration=timeline.frames))
-        self._timecode(sequence, 0)
+        self._timecode(sequence, timeline.start)
         media = add(sequence, "media")
         video, audio = add(media, "video"), add(media, "audio")
         self._picture_format(add(video, "format"), timeline.size)
@@ -91,7 +97,7 @@ class _Writer:
                 clip = self._clip(element, item, item.at, item.end, source)
                 clip.set("premiereChannelType", "stereo" if channels == 2 else "mono")
                 add_fields(add(clip, "sourcetrack"), mediatype="audio", trackindex=channel + 1)
-                if item.gain_db or item.ramp_db:
+                if item.gain_db or item.keys:
                     _level(clip, item)
                 group.append(clip)
             add_fields(element, enabled=track.enabled, outputchannelindex=channel + 1)
@@ -117,7 +123,8 @@ class _Writer:
             return
         # Premiere and Final Cut Pro 7 both name the host.
         url = medium.path.as_uri().replace("file:///", "file://localhost/", 1)
-        self._rate(add_fields(file, name=medium.path.name, pathurl=url))
+        relative = self.timeline.relative(medium)
+        self._rate(add_fields(file, name=medium.path.name, pathurl=quote(relative or "") or url))
         add_fields(file, duration=self._frames(medium))
         self._timecode(file, medium.start_frame(self.timeline.rate))
         media = add(file, "media")
@@ -206,9 +213,8 @@ def _level(clip: Element, item: Item) -> None:
         value=factor(item.gain_db),
     )
     # A keyframe's time is counted as the clip's `in` is.
-    for frames, by_db in ((0, 0), (item.length, item.ramp_db)) if item.ramp_db else ():
-        value = factor(item.gain_db + by_db)
-        add_fields(add(level, "keyframe"), when=item.source + frames, value=value)
+    for frame, level_db in item.keys_on_frames().items():
+        add_fields(add(level, "keyframe"), when=item.source + frame, value=factor(level_db))
 
 
 def _marker(parent: Element, name: str, frame: int) -> None:

@@ -3,11 +3,17 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
+from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from beat_trailer.tools.delivery.export.linked import Medium
 from beat_trailer.tools.delivery.export.markup import add, document
-from beat_trailer.tools.delivery.export.timeline import Item, Timeline, Track, on_frames
+from beat_trailer.tools.delivery.export.timeline import (
+    Item,
+    Timeline,
+    Track,
+    on_frames,
+)
 
 CROSS_DISSOLVE = "FxPlug:4731E73A-8DAC-4113-9A30-AE85B1761265"
 SILENT_DB = -96
@@ -24,7 +30,7 @@ class _Host:
 
 
 def fcpxml_text(timeline: Timeline) -> str:
-    frame = 1 / timeline.rate.fraction
+    frame, timeline = 1 / timeline.rate.fraction, timeline.fitted_to("fcpxml")
     root = Element("fcpxml", version="1.7")
     assets = _resources(add(root, "resources"), timeline)
     event = add(add(root, "library"), "event", name=timeline.name)
@@ -33,7 +39,7 @@ def fcpxml_text(timeline: Timeline) -> str:
         "sequence",
         format="trailer",
         duration=_time(timeline.frames * frame),
-        tcStart="0s",
+        tcStart=_time(timeline.start * frame),
         tcFormat=_timecode_format(timeline),
         audioLayout="stereo",
         audioRate="48k",
@@ -67,7 +73,7 @@ def fcpxml_text(timeline: Timeline) -> str:
                 duration=_time(item.length * frame),
                 enabled=int(track.enabled),
             )
-            if item.gain_db or item.ramp_db:
+            if item.gain_db or item.keys:
                 _volume(clip, item, _start_s(item.medium) + source_s, frame)
             _sound_only(clip, item.medium, assets[item.medium], _role(track))
     # Markers come last, as the format orders them after everything that is anchored.
@@ -99,12 +105,13 @@ def _resources(resources: Element, timeline: Timeline) -> dict[Medium, str]:
                 "audioChannels": medium.channels,
                 "audioRate": tracks[0].sample_rate,
             }
+        relative = timeline.relative(medium)
         add(
             resources,
             "asset",
             id=asset_id,
             name=medium.path.stem,
-            src=medium.path.as_uri(),
+            src=f"./{quote(relative)}" if relative else medium.path.as_uri(),
             start=_time(_start_s(medium)),
             duration="0s" if medium.still else _time(medium.length_s),
             **streams,
@@ -115,11 +122,13 @@ def _resources(resources: Element, timeline: Timeline) -> dict[Medium, str]:
 def _spine(spine: Element, timeline: Timeline, assets: dict[Medium, str]) -> list[_Host]:
     frame, hosts, done = 1 / timeline.rate.fraction, [], 0
 
+    def offset(at: int) -> str:
+        """The spine counts from the sequence's start timecode."""
+        return _time((timeline.start + at) * frame)
+
     def gap_until(end: int) -> None:
         if done < end:
-            gap = add(
-                spine, "gap", offset=_time(done * frame), duration=_time((end - done) * frame)
-            )
+            gap = add(spine, "gap", offset=offset(done), duration=_time((end - done) * frame))
             hosts.append(_Host(gap, done * frame, Fraction(0)))
 
     for item in timeline.tracks[0].items:
@@ -129,7 +138,7 @@ def _spine(spine: Element, timeline: Timeline, assets: dict[Medium, str]) -> lis
                 spine,
                 "transition",
                 name="Cross Dissolve",
-                offset=_time((item.at - item.dissolve // 2) * frame),
+                offset=offset(item.at - item.dissolve // 2),
                 duration=_time(item.dissolve * frame),
             )
             add(transition, "filter-video", ref="dissolve", name="Cross Dissolve")
@@ -139,7 +148,7 @@ def _spine(spine: Element, timeline: Timeline, assets: dict[Medium, str]) -> lis
             "asset-clip",
             ref=assets[item.medium],
             name=item.name,
-            offset=_time(item.at * frame),
+            offset=offset(item.at),
             start=_time(start_s),
             duration=_time(item.length * frame),
             srcEnable="video",
@@ -180,10 +189,10 @@ def _fades(clip: Element, item: Item, frame: Fraction) -> None:
 def _volume(clip: Element, item: Item, start_s: Fraction, frame: Fraction) -> None:
     """Keyframes are timed as the clip's `start` is."""
     volume = add(clip, "adjust-volume", amount=f"{item.gain_db:g}")
-    if item.ramp_db:
+    if item.keys:
         keys = add(add(volume, "param", name="amount"), "keyframeAnimation")
-        for at_s, by_db in ((start_s, 0), (start_s + item.length * frame, item.ramp_db)):
-            add(keys, "keyframe", time=_time(at_s), value=f"{item.gain_db + by_db:g}dB")
+        for at, level_db in item.keys_on_frames().items():
+            add(keys, "keyframe", time=_time(start_s + at * frame), value=f"{level_db:g}dB")
 
 
 def _role(track: Track) -> str:

@@ -50,6 +50,8 @@ class Linker:
     rate: Rate
     film: Medium
     most_channels: int
+    portable: bool = False
+    """Whether no sound may be linked where it lies, because the folder will travel."""
 
     def card(self, image: Path, role: str, size: Size, frames: int) -> Medium:
         length_s = frames / self.rate.fraction
@@ -71,7 +73,7 @@ class Linker:
         header = read_header(path)
         centre_only = role == "dialogue" and sound.centre is not None
         whole = len(header.sound_tracks) == 1 and sound.channels <= self.most_channels
-        if centre_only or not whole or sound.inverted or sound.pieces:
+        if self.portable or centre_only or not whole or sound.inverted or sound.pieces:
             return self._excerpt(sound, header.start_s, role, first, samples)
         if path == self.film.path:
             return self.film, first
@@ -88,8 +90,8 @@ class Linker:
         name = "excerpt.wav"
         folder = self.cache.entry(
             "excerpt",
-            (VERSION, sound, identity(sound.path), channels, begin, length, stamp),
-            lambda folder: _write_excerpt(sound, channels, begin, length, stamp, folder / name),
+            (VERSION, sound, identity(sound.path), role, begin, length, stamp),
+            lambda folder: _write_excerpt(sound, role, begin, length, stamp, folder / name),
         )
         return self.wav(folder / name, role, length, channels, stamp), first - begin
 
@@ -105,13 +107,22 @@ class Linker:
         return path
 
 
+def stamped(sample: int) -> dict[str, object]:
+    """FFmpeg's options for a Broadcast WAV whose timecode starts at this sample."""
+    return {"write_bext": 1, "metadata": f"time_reference={sample}"}
+
+
 def _write_excerpt(
-    sound: Sound, channels: int, first: int, samples: int, stamp: int, path: Path
+    sound: Sound, role: str, first: int, samples: int, stamp: int, path: Path
 ) -> None:
-    """One channel is the voice and two are the mix, each read as the render reads it."""
-    raw = path.with_suffix(".f32")
-    (read_voice if channels == 1 else read_sound)(sound, first, samples).tofile(raw)
-    source = ffmpeg.input(local(raw), format="f32le", ar=SAMPLE_RATE, ac=channels)
-    stamped = {"write_bext": 1, "metadata": f"time_reference={stamp}"}
-    run(source.output(local(path), acodec="pcm_f32le", **stamped))
+    """Each role is read as the render reads it."""
+    if role == "dialogue":
+        heard = read_voice(sound, first, samples)
+    elif role == "music":
+        heard = read_sound(sound, 0, first + samples)[first:]
+    else:
+        heard = read_sound(sound, first, samples)
+    heard.tofile(raw := path.with_suffix(".f32"))
+    source = ffmpeg.input(local(raw), format="f32le", ar=SAMPLE_RATE, ac=heard.ndim)
+    run(source.output(local(path), acodec="pcm_f32le", **stamped(stamp)))
     raw.unlink()

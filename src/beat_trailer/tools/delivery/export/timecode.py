@@ -2,6 +2,7 @@
 
 import re
 
+from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Rate
 
 
@@ -19,6 +20,19 @@ def frame_of(timecode: str, rate: Rate) -> int:
     minutes += 60 * hours
     dropped = timebase(rate) // 15 * (minutes - minutes // 10) * drops_frames(timecode, rate)
     return (minutes * 60 + seconds) * timebase(rate) + frames - dropped
+
+
+def start_frame(timecode: str, rate: Rate, drop_frame: bool) -> int:
+    """The frame that has this label on a timeline, with either mark before its frames."""
+    if not re.fullmatch(r"[0-9]{2}:[0-9]{2}:[0-9]{2}[:;][0-9]{2,3}", timecode):
+        raise InputError(f"Give the start as a timecode such as 01:00:00:00, not {timecode!r}.")
+    label = f"{timecode[:8]}{';' if drop_frame else ':'}{timecode[9:]}"
+    if timecode_of(frame := frame_of(label, rate), rate, drop_frame) != label:
+        kind = "drop-frame " * drop_frame
+        raise InputError(
+            f"There is no {kind}timecode {timecode} at {rate.fps:.5g} frames a second."
+        )
+    return frame
 
 
 def timecode_of(frame: int, rate: Rate, drop_frame: bool) -> str:

@@ -8,25 +8,32 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from beat_trailer.messages.base import SAMPLE_RATE, Rate
 from beat_trailer.messages.cut import Act, Cue, Cut, FilmSound
 from beat_trailer.messages.media import Sound
 from beat_trailer.messages.music import MusicPart
-from beat_trailer.messages.render import DEFAULT_OPTIONS
+from beat_trailer.messages.render import DEFAULT_HANDOVER, DEFAULT_OPTIONS, Handover
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
 from beat_trailer.tools.delivery.cards.design import Size
 from beat_trailer.tools.delivery.cards.layout import card_file, design_of, fades_of
 from beat_trailer.tools.delivery.cards.styles import in_case
+from beat_trailer.tools.delivery.export.footage import write_footage
 from beat_trailer.tools.delivery.export.headers import read_header
 from beat_trailer.tools.delivery.export.linked import Linker, Medium
-from beat_trailer.tools.delivery.export.timecode import drops_frames
+from beat_trailer.tools.delivery.export.timecode import drops_frames, start_frame, timecode_of
 from beat_trailer.tools.delivery.render.canvas import even, frame_size
+from beat_trailer.tools.delivery.render.mix import Levelling
 from beat_trailer.tools.delivery.render.soundtrack import cue_file
 from beat_trailer.tools.delivery.render.sources import open_sources
 
 MAX_CARD_WIDTH = 4096
 MADE_TRACK = "Made effects"
+PACKED = "media"
+LOUDEST_DB = {"otio": 30.0, "fcp7": 12.0, "fcpxml": 12.0}
+"""The highest level of a clip in Resolve, and in Final Cut."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +53,21 @@ class Item:
     flash: int = 0
     speed: float = 1.0
     gain_db: float = 0.0
-    """What the user has added to a sound's level. The automatic balance is not in it."""
-    ramp_db: float = 0.0
-    """How much that level grows, evenly, from the item's start to its end."""
+    """A sound's level at its start."""
+    keys: tuple[tuple[float, float], ...] = ()
+    """If the level changes: shares of the item's length, from 0 to 1, and the level at each."""
 
     @property
     def end(self) -> int:
         return self.at + self.length
+
+    def keys_on_frames(self) -> dict[int, float]:
+        """For an item that is in frames: the level at so many from its start."""
+        return {round(share * self.length): level for share, level in self.keys}
+
+    def louder(self, by_db: float) -> "Item":
+        keys = tuple((share, round(level + by_db, 2)) for share, level in self.keys)
+        return replace(self, gain_db=round(self.gain_db + by_db, 2), keys=keys)
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,31 @@ class Timeline:
     tracks: list[Track]
     """The film's picture is the first."""
     acts: list[Act]
+    start: int = 0
+    """The timecode of its first frame, as a count of frames."""
+    root: Path | None = None
+    """The folder that links are relative to, if they are."""
+
+    def timecode(self, frame: int) -> str:
+        return timecode_of(self.start + frame, self.rate, self.drop_frame)
+
+    def relative(self, medium: Medium) -> str | None:
+        return self.root and medium.path.relative_to(self.root).as_posix()
+
+    def excess_db(self, kind: str) -> float:
+        """How far its highest level is over what this format holds."""
+        sounds = [item for track in self.tracks if track.kind == "sound" for item in track.items]
+        levels = [level for item in sounds for _, level in item.keys or [(0, item.gain_db)]]
+        return max(max(levels, default=0) - LOUDEST_DB.get(kind, math.inf), 0)
+
+    def fitted_to(self, kind: str) -> "Timeline":
+        """With all sound turned down alike if the format needs it, so that the balance holds."""
+        over = self.excess_db(kind)
+        tracks = [
+            replace(x, items=[item.louder(-over) for item in x.items]) if x.kind == "sound" else x
+            for x in self.tracks
+        ]
+        return replace(self, tracks=tracks)
 
 
 def media_folder(output: Path) -> Path:
@@ -80,15 +120,28 @@ def media_folder(output: Path) -> Path:
 
 
 def lay_out(
-    cut: Cut, output: Path, cache: Cache, ducked_music: Path | None = None, most_channels: int = 6
+    cut: Cut,
+    output: Path,
+    cache: Cache,
+    levelling: Levelling | None = None,
+    ducked_music: Path | None = None,
+    *,
+    most_channels: int = 6,
+    handover: Handover = DEFAULT_HANDOVER,
+    portable: bool = False,
 ) -> Timeline:
     """The timeline to write at `output`. Its cards, excerpts and ducked music go beside that.
 
-    Sound with over `most_channels` is mixed down, for a format that cannot hold it on one track.
+    Its levels are those of the mix that `levelling` comes from, or else only the user's own. Sound
+    with over `most_channels` is mixed down, for a format that cannot hold it on one track. A
+    `portable` one links only to the folder `PACKED` beside it, where its footage is put too.
     """
     sources = open_sources(cut)
     check_output(cut, output)
     film, rate = sources.film, cut.rate
+    drop_frame = drops_frames(film.timecode, rate)
+    start = start_frame(handover.start_timecode, rate, drop_frame)
+    folder = output.absolute().with_name(PACKED) if portable else media_folder(output)
     # The sequence has the film's own size, since some programs do not scale a clip to fit.
     size = (even(film.width), even(film.height))
     card_size = frame_size(film, cut.picture, DEFAULT_OPTIONS, MAX_CARD_WIDTH)
@@ -99,13 +152,18 @@ def lay_out(
         read_header(Path(film.path)),
         size,
     )
-    linker = Linker(media_folder(output), cache, rate, film_medium, most_channels)
+    linker = Linker(folder, cache, rate, film_medium, most_channels, portable)
+    footage = [(film_medium, clip.source_frame) for clip in cut.clips]
+    if portable and handover.handles_s is None:
+        footage = [(replace(whole, path=folder / whole.path.name), at) for whole, at in footage]
+    elif portable and handover.handles_s is not None:
+        footage = write_footage(cut, film, film_medium, folder, rate.frame(handover.handles_s))
     clips = [
         Item(
             f"Clip {number}",
-            film_medium,
+            medium,
             clip.at_frame,
-            clip.source_frame,
+            source,
             clip.frames,
             dissolve=clip.transition_frames * (clip.opens_with == "dissolve"),
             fade_in=clip.transition_frames * (clip.opens_with == "fade"),
@@ -113,30 +171,33 @@ def lay_out(
             fade_out=clip.fade_out_frames,
             speed=clip.speed,
         )
-        for number, clip in enumerate(cut.clips, 1)
+        for number, (clip, (medium, source)) in enumerate(zip(cut.clips, footage, strict=True), 1)
     ]
     samples = rate.sample(cut.frames)
     tracks = [
         Track("Picture", "picture", sorted(clips, key=lambda item: item.at)),
         *_lanes("Titles", "picture", _cards(cut, card_size, linker)),
     ]
+    # The mix takes the music's own level off the other stems, and then sets that of the whole.
+    master_db = levelling.master_db - cut.levels.music_db if levelling else 0.0
+    levelling = levelling or Levelling()
     for role, name, sound, uses, level_db in (
         ("dialogue", "Line", sources.voice, cut.lines, cut.levels.dialogue_db),
         ("effects", "Effect", film.sound, cut.effects, cut.levels.effects_db),
         ("music", "Music", sources.music, cut.music_parts, cut.levels.music_db),
     ):
         if sound:
-            items = _sounds(role, name, sound, uses, samples, linker)
-            items = [replace(item, gain_db=item.gain_db + level_db) for item in items]
+            items = _sounds(role, name, sound, uses, samples, linker, levelling)
             if role == "music":
-                items = [piece for item in items for piece in _cut_at_cues(item, cut.cues)]
-            tracks += _lanes(role.title(), "sound", items)
-    tracks += _lanes(MADE_TRACK, "sound", _made_sounds(cut, sources.music, linker))
+                items = [x for item in items for x in _shaped(item, cut.cues, levelling.ducks)]
+            tracks += _lanes(role.title(), "sound", [x.louder(level_db + master_db) for x in items])
+    made = _made_sounds(cut, sources.music, linker, levelling)
+    tracks += _lanes(MADE_TRACK, "sound", [item.louder(master_db) for item in made])
     if ducked_music:
         item = Item("Ducked music", linker.wav(ducked_music, "music", samples, 2), 0, 0, samples)
         tracks.append(Track("Ducked music", "sound", [item], enabled=False))
-    drop_frame = drops_frames(film.timecode, rate)
-    return Timeline(output.stem, rate, drop_frame, cut.frames, size, tracks, cut.acts)
+    root = folder.parent if portable else None
+    return Timeline(output.stem, rate, drop_frame, cut.frames, size, tracks, cut.acts, start, root)
 
 
 def on_frames(track: Track, rate: Rate) -> Iterator[tuple[Item, Fraction]]:
@@ -180,6 +241,7 @@ def _sounds(
     uses: Sequence[MusicPart | FilmSound],
     trailer_samples: int,
     linker: Linker,
+    levelling: Levelling,
 ) -> list[Item]:
     """Each ends with the trailer or its file: an edit past a file's end is reported as missing."""
     items = []
@@ -189,26 +251,26 @@ def _sounds(
         medium, source = linker.sound(sound, role, use.source_sample, length)
         if (length := min(length, math.floor(medium.length_s * SAMPLE_RATE) - source)) > 0:
             label = getattr(use, "text", "") or f"{name} {number}"
-            gain_db = getattr(use, "gain_db", 0.0)
+            gain_db = levelling.of(use) if isinstance(use, FilmSound) else 0.0
             items.append(Item(label, medium, use.at_sample, source, length, gain_db=gain_db))
     return items
 
 
-def _made_sounds(cut: Cut, music: Sound, linker: Linker) -> list[Item]:
+def _made_sounds(cut: Cut, music: Sound, linker: Linker, levelling: Levelling) -> list[Item]:
     items, samples = [], cut.rate.sample(cut.frames)
     for cue in (each for each in cut.cues if each.is_sound and each.at_sample < samples):
         file = cue_file(cue, cut.music_parts, music, linker.cache)
         medium = linker.wav(file, cue.kind, cue.samples, 2)
         length, gain_db = (
             min(cue.samples, samples - cue.at_sample),
-            cue.gain_db + cut.levels.effects_db,
+            levelling.of(cue) + cut.levels.effects_db,
         )
         items.append(Item(cue.kind.title(), medium, cue.at_sample, 0, length, gain_db=gain_db))
     return items
 
 
-def _cut_at_cues(music: Item, cues: list[Cue]) -> Iterator[Item]:
-    """A piece for each stretch between the cues' edges, at its level, and none in a stop."""
+def _shaped(music: Item, cues: list[Cue], ducks: list[tuple[int, float]]) -> Iterator[Item]:
+    """A piece for each stretch between the cues' edges, at its levels, and none in a stop."""
 
     def level_db(cue: Cue, at: int) -> float:
         return cue.gain_db * (1 - (at - cue.at_sample) / cue.samples * (cue.kind == "rise"))
@@ -219,12 +281,15 @@ def _cut_at_cues(music: Item, cues: list[Cue]) -> Iterator[Item]:
     for at, end in pairwise([music.at, *inside, music.end]):
         over = [cue for cue in cues if cue.at_sample <= at < cue.at_sample + cue.samples]
         if all(cue.kind != "stop" for cue in over):
-            first_db, last_db = (
-                round(music.gain_db + sum(level_db(cue, edge) for cue in over), 2)
-                for edge in (at, end)
-            )
+            knots = [at, *(knot for knot, _ in ducks if at < knot < end), end]
+            ducked = np.interp(knots, *np.transpose(ducks or [(0, 0)])).tolist()
+            levels = [
+                round(duck_db + sum(level_db(cue, knot) for cue in over), 2)
+                for knot, duck_db in zip(knots, ducked, strict=True)
+            ]
+            keys = tuple(zip([(x - at) / (end - at) for x in knots], levels, strict=True))
             piece = replace(music, at=at, source=music.source + at - music.at, length=end - at)
-            yield replace(piece, gain_db=first_db, ramp_db=round(last_db - first_db, 2))
+            yield replace(piece, gain_db=levels[0], keys=keys if len(set(levels)) > 1 else ())
 
 
 def _lanes(name: str, kind: Literal["picture", "sound"], items: list[Item]) -> list[Track]:

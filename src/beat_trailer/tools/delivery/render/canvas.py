@@ -23,3 +23,10 @@ def frame_size(
 def even(pixels: float) -> int:
     """4:2:0 pictures have even sides."""
     return max(2, round(pixels) // 2 * 2)
+
+
+def fitted(film: Film, picture: Box, longer_side: int) -> Size:
+    """The picture's own shape at this size."""
+    width, height = film.width * picture.width, film.height * picture.height
+    scale = longer_side / max(width, height)
+    return even(width * scale), even(height * scale)

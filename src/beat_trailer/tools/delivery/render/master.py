@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import ffmpeg
+import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Cut
@@ -19,6 +20,7 @@ from beat_trailer.tools.delivery.render.meter import (
     power_curve,
 )
 from beat_trailer.tools.delivery.render.mix import (
+    Levelling,
     Stems,
     effects_over_music,
     lines_over_music,
@@ -44,9 +46,10 @@ FLOAT = {"acodec": "pcm_f32le", "format": "wav"}
 
 def encode_mix(
     cut: Cut, sources: Sources, preset: LoudnessPreset, mix_file: Path, music_file: Path
-) -> Loudness:
-    """Write the finished sound and its ducked music, and return what the first measures."""
-    stems = mix_stems(cut, sources)
+) -> tuple[Loudness, Levelling]:
+    """Write the finished sound and its ducked music. Returns what the first measures, and the
+    levels that it was mixed at."""
+    stems = mix_stems(cut, sources, levelling := Levelling())
     target, limit = TARGET_LUFS[preset], MAX_TRUE_PEAK_DB[preset] - METER_MARGIN_DB
     aim, ceiling, mix = target, _ceiling_db(preset), stems.mix
     power, peaks = power_curve(mix), peak_curve(mix)
@@ -67,7 +70,8 @@ def encode_mix(
         "range_lu": round(loudness_range(power_curve(decoded)), 1),
         "drop_db": round(deepest_drop(decoded), 1),
     }
-    return heard.model_copy(update=figures)
+    levelling.master_db = float(20 * np.log10(np.median(gain[:: SAMPLE_RATE // 100])))
+    return heard.model_copy(update=figures), levelling
 
 
 def mastered(stems: Stems, preset: LoudnessPreset) -> Stems:

@@ -1,12 +1,13 @@
 """Balancing music, lines and effects against one another."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
-from beat_trailer.messages.cut import Cut, Heard
+from beat_trailer.messages.cut import Cue, Cut, Heard
 from beat_trailer.tools.delivery.render.cues import cue_gain, rise_curve
 from beat_trailer.tools.delivery.render.limiter import held_under, limited_gain
 from beat_trailer.tools.delivery.render.meter import (
@@ -63,10 +64,33 @@ class Layer(NamedTuple):
     """Against the music."""
     duck_db: float = 0.0
     """Added to the music under a line."""
+    name: str = ""
+    """What `Levelling` knows it by."""
 
     @property
     def steps(self) -> slice:
         return slice(self.at_sample // STEP, step_count(self.at_sample + len(self.sound)))
+
+
+@dataclass
+class Levelling:
+    """What a mix does to its sounds by itself, in decibels, so that a timeline can do the same."""
+
+    sounds_db: dict[str, float] = field(default_factory=dict)
+    """By `sound_name`."""
+    ducks: list[tuple[int, float]] = field(default_factory=list)
+    """Samples, and the music's level at each, the user's `duck_db` included."""
+    master_db: float = 0.0
+    """Added to all, wherever the limiter is not at work."""
+
+    def of(self, sound: Heard) -> float:
+        """A line's, an effect's or a cue's level, with its own gain."""
+        return self.sounds_db.get(sound_name(sound), 0.0) + sound.gain_db
+
+
+def sound_name(sound: Heard) -> str:
+    source = sound.kind if isinstance(sound, Cue) else getattr(sound, "source_sample", "")
+    return f"{type(sound).__name__} {source} at {sound.at_sample}"
 
 
 class Accent(NamedTuple):
@@ -74,6 +98,8 @@ class Accent(NamedTuple):
 
     kind: str
     layer: Layer
+    unfiltered: Samples | None = None
+    """The effect as a timeline plays it."""
 
 
 class Stems(NamedTuple):
@@ -86,11 +112,13 @@ class Stems(NamedTuple):
         return self.music + self.dialogue + self.effects
 
 
-def mix_stems(cut: Cut, sources: Sources) -> Stems:
+def mix_stems(cut: Cut, sources: Sources, log: Levelling | None = None) -> Stems:
     """The stems before mastering: the automatic balance, and then the cut's levels and cues.
 
     Mastering sets the level of the whole, so the music's own is taken off the other two instead.
+    The automatic levels are written in `log`.
     """
+    log = log or Levelling()
     samples, levels = cut.rate.sample(cut.frames), cut.levels
     # Read from the start, because a seek in compressed sound may land milliseconds off.
     track = read_sound(sources.music, 0, max(p.source_sample + p.samples for p in cut.music_parts))
@@ -105,21 +133,23 @@ def mix_stems(cut: Cut, sources: Sources) -> Stems:
         voice = _without_rumble(read_voice(sources.voice, line.source_sample, line.samples))
         gain_db = line.gain_db + levels.dialogue_db - levels.music_db
         duck_db = line.duck_db + levels.duck_db
-        lines.append(Layer(line.at_sample, np.stack([voice, voice], 1), gain_db, duck_db))
+        both = np.stack([voice, voice], 1)
+        lines.append(Layer(line.at_sample, both, gain_db, duck_db, sound_name(line)))
     for effect in _audible(cut.effects, samples):
         assert sources.film.sound
         stretch = sources.film.sound, effect.source_sample, effect.samples
         gain_db = effect.gain_db + levels.effects_db - levels.music_db
+        plain = Layer(effect.at_sample, read_sound(*stretch), gain_db, name=sound_name(effect))
         if effect.featured:
             sound = ringing(read_isolated(*stretch))[: samples - effect.at_sample]
-            accents.append(Accent("effect", Layer(effect.at_sample, sound, gain_db)))
+            accents.append(Accent("effect", plain._replace(sound=sound), plain.sound))
         else:
-            effects.append(Layer(effect.at_sample, read_sound(*stretch), gain_db))
+            effects.append(plain)
     for cue in _audible([cue for cue in cut.cues if cue.is_sound], samples):
         sound = cue_sound(cue, cut.music_parts, sources.music)
         gain_db = cue.gain_db + levels.effects_db - levels.music_db
-        accents.append(Accent(cue.kind, Layer(cue.at_sample, sound, gain_db)))
-    stems = balance(music, lines, effects, accents, shaped)
+        accents.append(Accent(cue.kind, Layer(cue.at_sample, sound, gain_db, name=sound_name(cue))))
+    stems = balance(music, lines, effects, accents, shaped, log)
     return stems._replace(music=stems.music * cue_gain(cut))
 
 
@@ -150,13 +180,14 @@ def balance(
     effects: list[Layer],
     accents: Sequence[Accent] = (),
     shaped: bool = False,
+    log: Levelling | None = None,
 ) -> Stems:
     """Level each line and duck the music under it, tuck the effects under the music, and set the
     accents against it.
 
     No automatic level depends on a layer's own gains, so each is heard as exactly that change.
     """
-    power = power_curve(music)
+    log, power = log or Levelling(), power_curve(music)
     whole = max(integrated(power), -45)
     lines = sorted(lines, key=lambda line: line.at_sample)
     dialogue, ducks = np.zeros_like(music), []
@@ -167,20 +198,24 @@ def balance(
             quietest = most = shaped_line_level(behind, whole)
         gain_db = min(np.clip(behind + LINE_OVER_MUSIC_LU, quietest, most) - own, MAX_LINE_GAIN_DB)
         _add(dialogue, line, gain_db, LINE_FADES)
+        log.sounds_db[line.name] = float(gain_db)
         level = max(own + gain_db, quietest)
         ducks.append((line.steps, min(level - LINE_OVER_MUSIC_LU - behind, 0.0)))
     duck_db = _duck_curve(ducks, len(power))
 
     added, ducked = np.zeros_like(music), power * 10 ** (duck_db / 10)
     for accent in accents:
-        _add_accent(added, accent, power, whole)
+        log.sounds_db[accent.layer.name] = _add_accent(added, accent, power, whole)
     under_lines = [(line.steps, ACCENT_UNDER_LINE_DB) for line in lines]
     added *= gain_by_sample(_duck_curve(under_lines, len(power), ACCENT_RECOVER_MS), len(music))
     for effect in effects:
         level = max(lufs(ducked[effect.steps]) - EFFECT_UNDER_MUSIC_LU, whole + QUIETEST_EFFECT_LU)
         gain_db = min(level - integrated(power_curve(effect.sound)), MAX_EFFECT_GAIN_DB)
         _add(added, effect, gain_db, (LINE_FADES[0] // 4, len(effect.sound) // 3))
+        log.sounds_db[effect.name] = float(gain_db)
     duck_db += _duck_curve([(line.steps, line.duck_db) for line in lines], len(power))
+    knots = sorted({min(max(at, 0), len(power) - 1) for at, _ in _duck_knots(ducks)})
+    log.ducks = [(at * STEP, float(duck_db[at])) for at in knots]
     return Stems(music * gain_by_sample(duck_db, len(music)), dialogue, added)
 
 
@@ -190,8 +225,11 @@ def shaped_line_level(behind: float, whole: float) -> float:
     return whole + float(np.interp(behind - whole, passages, levels))
 
 
-def _add_accent(stem: Samples, accent: Accent, music: Curve, whole: float) -> None:
-    """Its peaks are held down, since mastering would otherwise dent the music for them."""
+def _add_accent(stem: Samples, accent: Accent, music: Curve, whole: float) -> float:
+    """Its peaks are held down, since mastering would otherwise dent the music for them.
+
+    Returns the gain that makes its untreated sound as loud.
+    """
     layer, (about_music, least) = accent.layer, ACCENT_LEVELS_LU[accent.kind]
     level = max(lufs(music[layer.steps]) + about_music, whole + least)
     own = loudest(power_curve(layer.sound))
@@ -199,6 +237,8 @@ def _add_accent(stem: Samples, accent: Accent, music: Curve, whole: float) -> No
     sound = layer.sound * gain_by_sample(held, len(layer.sound))
     gain_db = min(level - loudest(power_curve(sound)), MAX_LINE_GAIN_DB)
     _add(stem, layer._replace(sound=sound), gain_db, (0, 0))
+    plain = own if accent.unfiltered is None else loudest(power_curve(accent.unfiltered))
+    return float(gain_db + loudest(power_curve(sound)) - plain)
 
 
 def _duck_curve(
@@ -207,6 +247,15 @@ def _duck_curve(
     """Eased from one knot to the next: down before each line, and up after it if there is time."""
     if not ducks:
         return np.zeros(count)
+    times, depths = np.array(_duck_knots(ducks, recover_ms)).T
+    numbers = np.arange(len(times))
+    part, whole = np.modf(np.interp(np.arange(count), np.maximum.accumulate(times), numbers))
+    return np.asarray(np.interp(whole + np.sin(part * np.pi / 2) ** 2, numbers, depths))
+
+
+def _duck_knots(
+    ducks: list[tuple[slice, float]], recover_ms: int = RECOVER_MS
+) -> list[tuple[int, float]]:
     knots: list[tuple[int, float]] = []
     for steps, depth_db in ducks:
         if knots and steps.start - (knots[-1][0] - recover_ms) < HOLD_MS:
@@ -214,10 +263,7 @@ def _duck_curve(
         else:
             knots.append((steps.start - DUCK_MS, 0.0))
         knots += [(steps.start, depth_db), (steps.stop, depth_db), (steps.stop + recover_ms, 0.0)]
-    times, depths = np.array(knots).T
-    numbers = np.arange(len(times))
-    part, whole = np.modf(np.interp(np.arange(count), np.maximum.accumulate(times), numbers))
-    return np.asarray(np.interp(whole + np.sin(part * np.pi / 2) ** 2, numbers, depths))
+    return knots
 
 
 def _add(stem: Samples, layer: Layer, automatic_db: float, fades: tuple[int, int]) -> None:

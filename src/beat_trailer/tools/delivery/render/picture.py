@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +10,11 @@ import ffmpeg
 
 from beat_trailer.messages.cut import Clip, Cut
 from beat_trailer.messages.media import Film
-from beat_trailer.messages.render import RenderOptions
+from beat_trailer.messages.render import Crop, RenderOptions
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import identity
 from beat_trailer.tools.delivery.cards.design import Size
-from beat_trailer.tools.delivery.render import reframe
+from beat_trailer.tools.delivery.render.reframe import reframed
 from beat_trailer.tools.delivery.render.sources import past_the_end
 from beat_trailer.tools.delivery.render.stretches import Overlay, Stretch, Take
 from beat_trailer.tools.media.picture import film_frames, to_display
@@ -40,6 +41,8 @@ class Painter:
     size: Size
     options: RenderOptions
     cache: Cache
+    crops: Mapping[Clip, Crop]
+    """Empty in the film's own shape."""
 
     def encode(self, stretch: Stretch) -> Path:
         lossy = DRAFT if self.options.draft else H264
@@ -54,19 +57,14 @@ class Painter:
                 video_track_timescale=self.cut.rate.num,
                 **codec,
             )
-            report = run(output.global_args("-progress", "pipe:1"))
-            written = int([b"0", *re.findall(rb"^frame=(\d+)", report, re.MULTILINE)][-1])
-            if stretch.take and written < stretch.frames:
+            if count_written(output) < stretch.frames and stretch.take:
                 raise past_the_end(f"Clip {self._number(stretch.take.clip)}", self.cut.film)
 
         source = (self.film, identity(self.film.path), self.cut.picture, self.options.shape)
         key: tuple = (VERSION, stretch, self.size, self.cut.rate, codec, stretch.take and source)
-        if self.options.shape != "wide":
+        if self.crops:
             clips = [take.clip for take in (stretch.take, stretch.veil) if isinstance(take, Take)]
-            key += (
-                reframe.VERSION,
-                [(clip.source_frame, clip.frames, clip.focus) for clip in clips],
-            )
+            key += tuple((clip.source_frame, clip.frames, self.crops[clip]) for clip in clips)
         return self.cache.entry("stretch", key, build) / "stretch.mov"
 
     def _number(self, clip: Clip) -> int:
@@ -102,10 +100,8 @@ class Painter:
                 "fps", str(self.cut.rate), round="up"
             )
             frames = frames.trim(end_frame=take.frames)
-        if self.options.shape != "wide":
-            return reframe.reframed(
-                frames, take, self.film, self.cut.picture, self.size, self.cache
-            )
+        if crop := self.crops.get(take.clip):
+            return reframed(frames, take, crop, self.film, self.cut.picture, self.size)
         return to_display(frames, self.film, *self.size, self.cut.picture)
 
     def _plain(self, colour: str, frames: int) -> Stream:
@@ -134,6 +130,12 @@ class Painter:
         if overlay.fade_out_frames:
             still = _fade_out(still, overlay.frames, overlay.fade_out_frames, alpha=1)
         return still.trim(start_frame=max(-overlay.at_frame, 0)).setpts(f"PTS+{overlay.at_frame}")
+
+
+def count_written(output: Stream) -> int:
+    """Run an output graph, and return how many frames it wrote."""
+    report = run(output.global_args("-progress", "pipe:1"))
+    return int([b"0", *re.findall(rb"^frame=(\d+)", report, re.MULTILINE)][-1])
 
 
 def _fade_out(stream: Stream, frames: int, fade_frames: int, alpha: int = 0) -> Stream:

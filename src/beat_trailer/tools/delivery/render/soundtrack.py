@@ -1,5 +1,7 @@
 """A cut's finished sound, made once."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 from beat_trailer.messages.cut import Cue, Cut
@@ -9,11 +11,12 @@ from beat_trailer.messages.render import Loudness, LoudnessPreset
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import identity
 from beat_trailer.tools.delivery.render.master import PCM, encode_mix, write_sound
+from beat_trailer.tools.delivery.render.mix import Levelling
 from beat_trailer.tools.delivery.render.sources import Sources, open_sources
 from beat_trailer.tools.delivery.render.synthesis import cue_sound
 
-VERSION = 6
-MUSIC = "music.wav"
+VERSION = 7
+MUSIC, LEVELS = "music.wav", "levels.json"
 UNHEARD = {"id", "locked", "reason", "text", "on"}
 """The fields of a line, an effect or a cue that make no difference to the sound."""
 
@@ -25,7 +28,8 @@ def encoded_mix(
     name = "mix.wav" if lossless else "mix.m4a"
 
     def build(folder: Path) -> None:
-        heard = encode_mix(cut, sources, preset, folder / name, folder / MUSIC)
+        heard, levelling = encode_mix(cut, sources, preset, folder / name, folder / MUSIC)
+        (folder / LEVELS).write_text(json.dumps(asdict(levelling)))
         (folder / "loudness.json").write_text(heard.model_dump_json())
 
     film_sound = sources.film.sound if cut.effects else None
@@ -54,6 +58,7 @@ def cue_file(cue: Cue, parts: list[MusicPart], track: Sound, cache: Cache) -> Pa
     return folder / "cue.wav"
 
 
-def ducked_music(cut: Cut, preset: LoudnessPreset, cache: Cache) -> Path:
-    """The music as the mix plays it, which a render has already left in the cache."""
-    return encoded_mix(cut, open_sources(cut), preset, cache)[0].with_name(MUSIC)
+def as_mixed(cut: Cut, preset: LoudnessPreset, cache: Cache) -> tuple[Levelling, Path]:
+    """The mix's levels and its ducked music, which a render has already left in the cache."""
+    folder = encoded_mix(cut, open_sources(cut), preset, cache)[0].parent
+    return Levelling(**json.loads((folder / LEVELS).read_text())), folder / MUSIC

@@ -6,12 +6,13 @@ from pathlib import Path
 import ffmpeg
 
 from beat_trailer.messages.base import Rate
-from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.cut import Clip, Cut, Placed
 from beat_trailer.messages.media import Film
 from beat_trailer.messages.render import (
     DEFAULT_OPTIONS,
     MAX_TRUE_PEAK_DB,
     TARGET_LUFS,
+    Crop,
     Loudness,
     RenderOptions,
 )
@@ -19,9 +20,9 @@ from beat_trailer.progress import note, stage
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import check_output
 from beat_trailer.store.files import replacing, scratch_folder
-from beat_trailer.tools.delivery.cards.captions import cues_of
-from beat_trailer.tools.delivery.cards.design import Design, Size
-from beat_trailer.tools.delivery.cards.layout import card_file, design_of, fades_of
+from beat_trailer.tools.delivery.cards.captions import burnt_in
+from beat_trailer.tools.delivery.cards.design import Size
+from beat_trailer.tools.delivery.cards.layout import caption_file, card_file, design_of, fades_of
 from beat_trailer.tools.delivery.render.canvas import frame_size
 from beat_trailer.tools.delivery.render.picture import Painter
 from beat_trailer.tools.delivery.render.soundtrack import encoded_mix
@@ -41,9 +42,11 @@ def render_trailer(
     sources = open_sources(cut)
     check_output(cut, output)
     size, prores = frame_size(sources.film, cut.picture, options), options.codec == "prores"
+    crops = _crops(cut, sources.film, options, cache)
     with stage("Rendering") as report, scratch_folder() as scratch:
         # ProRes takes over a gigabyte a minute, which is too much to keep.
-        painter = Painter(cut, sources.film, size, options, Cache(scratch) if prores else cache)
+        kept = Cache(scratch) if prores else cache
+        painter = Painter(cut, sources.film, size, options, kept, crops)
         with side_by_side(_workers(sources.film)) as submit:
             mixing = submit(encoded_mix, cut, sources, options.loudness, cache, prores)
             stretches = stretches_of(cut, _overlays(cut, size, options, cache))
@@ -60,6 +63,15 @@ def render_trailer(
     return loudness
 
 
+def _crops(cut: Cut, film: Film, options: RenderOptions, cache: Cache) -> dict[Clip, Crop]:
+    if options.shape == "wide":
+        return {}
+    # This brings in SciPy and the picture model, which no other render needs.
+    from beat_trailer.tools.delivery.framing.crops import find_crops
+
+    return dict(zip(cut.clips, find_crops(cut, cut.clips, film, options.shape, cache), strict=True))
+
+
 def _workers(film: Film) -> int:
     """Each holds a decoder's frames, so a 4K film gets one for every four cores."""
     fitting = max(cores(), MAX_WORKERS) * HD_PIXELS // (film.width * film.height)
@@ -72,10 +84,13 @@ def _overlays(cut: Cut, size: Size, options: RenderOptions, cache: Cache) -> lis
     for card in sorted(cut.cards if options.cards else [], key=lambda card: card.role == "slate"):
         image = card_file(design_of(card, cut), size, cache)
         overlays.append(Overlay(image, card.at_frame, card.frames, *fades_of(card, cut)))
-    for cue in cues_of(cut) if options.burn_captions else []:
-        image = card_file(Design(cue.text, "caption", cut.card_style, cut.font), size, cache)
-        at_frame = cut.rate.frame(cue.start_s)
-        overlays.append(Overlay(image, at_frame, max(cut.rate.frame(cue.end_s) - at_frame, 1)))
+    cards = list(overlays)
+    for design, placed in burnt_in(cut, size) if options.burn_captions else []:
+        met = [
+            x.image for x in cards if placed.overlaps(Placed(at_frame=x.at_frame, frames=x.frames))
+        ]
+        image = caption_file(design, size, met, cache)
+        overlays.append(Overlay(image, placed.at_frame, placed.frames))
     return overlays
 
 

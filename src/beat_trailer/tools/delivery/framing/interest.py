@@ -1,4 +1,4 @@
-"""Where a shot's subject is, from cues that need no model, and how a narrow crop follows it."""
+"""What draws the eye in a frame, from cues that need no model."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,24 +7,13 @@ Maps = NDArray[np.float64]
 """Frames by rows by columns."""
 
 WEIGHTS = {"detail": 1.0, "colour": 0.7, "skin": 1.2, "motion": 0.6}
-POSITIONS = 41
-PAN_GAIN = 1.12
-"""A pan must frame the subject this much better than the best fixed crop."""
-MAX_PAN_PER_S = 0.7
-"""In widths of the crop."""
 
 
 def interest(frames: NDArray[np.uint8], following: NDArray[np.uint8]) -> Maps:
     """How strongly each pixel of each RGB frame draws the eye. `following` are the next frames."""
     red, green, blue = np.ascontiguousarray(np.moveaxis(frames, -1, 0)) / 255
     light = (red + green + blue) / 3
-    # The eye adapts to a dark shot, and so must the cues.
-    exposure = np.maximum(np.percentile(light, 95, axis=(1, 2), keepdims=True), 0.1)
-    # A face has edges that run both ways; a pole, a blade or the horizon does not.
-    edges = (
-        _blur(np.abs(slope), 2) for slope in np.gradient(np.sqrt(light / exposure), axis=(1, 2))
-    )
-    detail = _blur(np.minimum(*edges), 2)
+    exposure, detail = _exposure(light), detail_of(frames)
     opponents = [light, 2 * (red - green), red + green - 2 * blue]
     colour = np.sqrt(sum(_blur(_off_background(plane), 2) ** 2 for plane in opponents)) / exposure
     total = red + green + blue + 1e-3
@@ -46,28 +35,16 @@ def interest(frames: NDArray[np.uint8], following: NDArray[np.uint8]) -> Maps:
     return np.asarray(weighted**2 * composition)
 
 
-def best_pan(profiles: NDArray[np.float64], share: float, seconds: float) -> tuple[float, float]:
-    """Where a crop of this share of the picture starts and ends, from 0 to 1 of its travel.
+def detail_of(frames: NDArray[np.uint8]) -> Maps:
+    """Edges that run both ways, as a face has, and a pole, a blade or the horizon does not."""
+    light = frames.mean(-1) / 255
+    slopes = np.gradient(np.sqrt(light / _exposure(light)), axis=(1, 2))
+    return _blur(np.minimum(*(_blur(np.abs(slope), 2) for slope in slopes)), 2)
 
-    `profiles` holds the interest along the picture at even times. The crop holds still or makes
-    one steady move, as an operator's would: a crop that hunts is worse than one a little off.
-    """
-    places = np.linspace(0, 1, POSITIONS)
-    along = (np.arange(profiles.shape[1]) + 0.5) / profiles.shape[1]
-    off_centre = (along - (share / 2 + places * (1 - share))[:, None]) / share
-    framing = np.cos(np.clip(off_centre / 0.75, -1, 1) * np.pi / 2) ** 2
-    scores = (profiles / (profiles.sum(1, keepdims=True) + 1e-9)) @ framing.T
-    scores -= 1e-6 * np.abs(places - 0.5)
 
-    starts, ends = np.indices((POSITIONS, POSITIONS))
-    times = np.linspace(0, 1, len(profiles))[:, None, None]
-    paths = np.rint(starts + (ends - starts) * times).astype(int)
-    merit = scores[np.arange(len(profiles))[:, None, None], paths].mean(0)
-    widths_moved = np.abs(ends - starts) / (POSITIONS - 1) * (1 - share) / share
-    merit[widths_moved > 0] = merit[widths_moved > 0] / PAN_GAIN - 1e-6
-    merit[widths_moved > MAX_PAN_PER_S * seconds] = -np.inf
-    start, end = np.unravel_index(merit.argmax(), merit.shape)
-    return float(places[start]), float(places[end])
+def _exposure(light: Maps) -> Maps:
+    """The eye adapts to a dark shot, and so must the cues."""
+    return np.asarray(np.maximum(np.percentile(light, 95, axis=(1, 2), keepdims=True), 0.1))
 
 
 def _standing_out(cue: Maps, floor: float) -> Maps:

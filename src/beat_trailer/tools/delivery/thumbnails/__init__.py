@@ -1,0 +1,1 @@
+"""Stills that stand for a trailer."""
