@@ -11,8 +11,8 @@ from beat_trailer.tools.delivery.framing.interest import Maps
 
 PLACES = np.linspace(0, 1, 49)
 """Where a crop may lie, from one end of its travel to the other."""
-PLAIN_HEAD = 0.4
-"""A head of less weight may be a mistake, and counts for less."""
+PLAIN_HEAD = (0.11, 0.36)
+"""Between these weights a head goes from a likely mistake, which is ignored, to a sure one."""
 RIVAL_POWER = 2
 """A head counts by this power of its weight beside the weightiest, so that one is chosen."""
 HALVING = 1.2
@@ -46,7 +46,7 @@ def framing_of_heads(heads: Sequence[Head], share: float, axis: int) -> Maps:
         held = 0.5 * inside + 0.5 * _centred(off_centre, 0.6)
         halved = head.facing * 4 * inside * (1 - inside)
         rank = head.weight / most
-        scores += min(most / PLAIN_HEAD, 1) * (
+        scores += np.interp(most, PLAIN_HEAD, [0, 1]) * (
             rank**RIVAL_POWER * held - HALVING * rank * halved / 2
         )
     return scores
