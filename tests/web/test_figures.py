@@ -1,22 +1,6 @@
-from beat_trailer.messages.cut import Card
 from beat_trailer.messages.node_runs import node_runs
 from beat_trailer.messages.run import TraceEvent
-from beat_trailer.web.figures import Caption, captions, fields
-
-
-def test_a_cards_text_runs_on_to_the_next_and_a_slate_joins_its_title(made):
-    cards = [
-        Card(at_frame=10, frames=20, text="One"),
-        Card(at_frame=100, frames=50, text="Title", role="title"),
-        Card(at_frame=120, frames=30, text="Soon", role="slate", locked=True),
-        Card(at_frame=150, frames=30, text="After"),
-    ]
-    cut = made.cut.model_copy(update={"cards": cards, "frames": 180})
-    assert captions(cut)["cards"] == [
-        Caption(10, 20, 90, "One", False),
-        Caption(100, 50, 50, "Title · Soon", True),
-        Caption(150, 30, 30, "After", False),
-    ]
+from beat_trailer.web.figures import fields
 
 
 def test_the_parsers_message_is_split_as_operations_or_as_release_one_wrote_it():

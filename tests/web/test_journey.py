@@ -26,7 +26,7 @@ def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
         page.keyboard.press("Escape")
 
     def playhead_s():
-        return page.locator("video").evaluate("video => video.currentTime")
+        return page.locator("#trailer").evaluate("video => video.currentTime")
 
     def shows(version, of):
         expect(page.get_by_role("group", name="Versions")).to_have_text(
@@ -51,7 +51,7 @@ def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     # The page is drawn before its scripts arrive, and they set the video's source last.
-    expect(page.locator("video[src]")).to_be_attached()
+    expect(page.locator("#trailer[src]")).to_be_attached()
     page.keyboard.press("Space")
     wait_until(lambda: playhead_s() > 0.5)
     page.get_by_role("button", name="Pause").click()
@@ -65,7 +65,7 @@ def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
     say("make it 12 seconds")
     shows(2, of=2)
     expect(newest).to_contain_text("from 15 s to 12 s")
-    wait_until(lambda: 11.9 < page.locator("video").evaluate("video => video.duration") < 12.1)
+    wait_until(lambda: 11.9 < page.locator("#trailer").evaluate("video => video.duration") < 12.1)
 
     before = sources()
     page.get_by_role("link", name="Clip 2 at").click()
@@ -92,7 +92,7 @@ def test_a_trailer_is_made_watched_directed_inspected_and_delivered(
     expect(newest).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("Swap clip 2 for the shot at")).to_be_visible()
 
-    expect(page.locator("video[src]")).to_be_attached()
+    expect(page.locator("#trailer[src]")).to_be_attached()
     say("put it back")
     assert sources() == before
     page.get_by_role("tab", name="Cards").click()

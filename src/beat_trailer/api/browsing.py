@@ -1,13 +1,17 @@
 """Looking through a run: its film's shots, its conversation and its stored files."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from beat_trailer.api.trying import Trials
 from beat_trailer.api.working import working
 from beat_trailer.messages.base import Message, Rate, Span
+from beat_trailer.messages.brief import Analysis, Brief
+from beat_trailer.messages.cut import Clip
 from beat_trailer.messages.film import shot_at
+from beat_trailer.messages.operations import Insert, Lock
 from beat_trailer.messages.run import JobRecord, RunSummary, Version
 from beat_trailer.settings import Agent, Settings
 from beat_trailer.store.inputs import check_unchanged
@@ -31,6 +35,11 @@ class FoundShot(Span):
     spoiler: bool
     excluded: str | None
     used: bool
+    pin: Lock | Insert
+    """What keeps it in the trailer: a lock on the clip that shows it, or a new, locked clip."""
+    scene: int | None
+    """From 0. The story's index stops at the spoiler zone."""
+    characters: list[int]
     sure: bool = True
     """False where a search only perhaps saw its subject."""
 
@@ -50,6 +59,13 @@ class FilmBrowser:
     settings: Settings
     whole_story: bool = False
     _samples: "Samples | None" = None
+    _trials: dict[tuple[Brief, Analysis], Trials] = field(default_factory=dict)
+
+    def trials(self, version: Version) -> Trials:
+        """For trying edits on this version, and on any other of the same files."""
+        if (key := (version.brief, version.analysis)) not in self._trials:
+            self._trials[key] = Trials.open(*key, self.settings)
+        return self._trials[key]
 
     def thumbnail(self, frame: int, width: int = THUMBNAIL_WIDTH) -> bytes:
         """A JPEG of the stored still that is nearest to `frame`, in the same shot if it has one."""
@@ -68,7 +84,10 @@ class FilmBrowser:
             moments = {n: ((s.first_frame + s.last_frame) // 2, True) for n, s in shots}
         seconds = self.rate.seconds
         excluded = {each.shot: each.reason for each in version.excluded}
-        used = {shot_at(self.survey.facts.shots, clip.source_frame) for clip in version.cut.clips}
+        used: dict[int, list[Clip]] = {}
+        for clip in version.cut.clips:
+            used.setdefault(shot_at(self.survey.facts.shots, clip.source_frame), []).append(clip)
+        held = dict(enumerate(self.trials(version).story(version.cut).shots))
         found = [
             FoundShot(
                 start_s=seconds(self.survey.facts.shots[shot].first_frame),
@@ -80,6 +99,9 @@ class FilmBrowser:
                 and frame < version.analysis.credits_frame,
                 excluded=excluded.get(shot),
                 used=shot in used,
+                pin=_pin(used.get(shot, []), frame, self.rate),
+                scene=held[shot].scene if shot in held else None,
+                characters=held[shot].characters if shot in held else [],
                 sure=sure,
             )
             for shot, (frame, sure) in moments.items()
@@ -196,6 +218,12 @@ def backends(*, settings: Settings | None = None) -> dict[str, str]:
         "Assembler": "FFmpeg",
         "Critic": f"Its own measurements{help_for('critic')}",
     }
+
+
+def _pin(clips: list[Clip], frame: int, rate: Rate) -> Lock | Insert:
+    if not clips:
+        return Insert(film_s=rate.seconds(frame + 0.5), lock=True)
+    return Lock(id=min(clips, key=lambda clip: abs(clip.source_frame - frame)).id)
 
 
 def _jpeg(image: "Image", width: int) -> bytes:

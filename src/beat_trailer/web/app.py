@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from beat_trailer import api
 from beat_trailer.errors import BeatError, InputError
-from beat_trailer.web import routes_files, routes_jobs, routes_pages, routes_start
+from beat_trailer.web import routes_files, routes_jobs, routes_room, routes_start
 from beat_trailer.web.guard import LOOPBACK, Guard, failure
 from beat_trailer.web.jobs import OWN_FAULT
 from beat_trailer.web.pages import STATIC
@@ -33,7 +33,7 @@ def create_app(studio: Studio, token: str, port: int) -> FastAPI:
     app.add_middleware(Guard, token=token, port=port)
     for kind in (BeatError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, partial(_explain, studio))
-    for module in (routes_start, routes_pages, routes_jobs, routes_files):
+    for module in (routes_start, routes_room, routes_jobs, routes_files):
         app.include_router(module.routes(studio))
     # Windows may call a script plain text, which a browser then refuses as a module.
     mimetypes.add_type("text/javascript", ".js")

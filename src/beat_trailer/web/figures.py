@@ -1,8 +1,6 @@
 """A trace and a cut, rearranged as the templates draw them."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
@@ -13,16 +11,6 @@ from beat_trailer.messages.node_runs import usage as usage
 from beat_trailer.tools.editing import terms as terms
 
 MOST_TICKS = 14
-
-
-@dataclass(frozen=True)
-class Caption:
-    at_frame: int
-    frames: int
-    room: int
-    """The frames until the next one, which its text may run on into."""
-    text: str
-    locked: bool
 
 
 def fields(message: str) -> list[tuple[str, str]]:
@@ -94,28 +82,6 @@ def cards_before_title(cut: Cut) -> list[Card]:
 def runner_up_s(cut: Cut, clip: Clip, source_frame: int) -> float:
     """The moment that `Replace` needs for a clip to start at `source_frame`: a quarter in."""
     return cut.rate.seconds(source_frame + clip.frames // 4 + 0.5)
-
-
-def captions(cut: Cut) -> dict[str, list[Caption]]:
-    """The lanes of text. A slate under the title is written after it."""
-    return {
-        "dialogue": _spaced(cut, cut.lines),
-        "effects": _spaced(cut, cut.effects),
-        "cards": _spaced(cut, cut.cards),
-    }
-
-
-def _spaced(cut: Cut, lane: Sequence[Card | FilmSound]) -> list[Caption]:
-    spaced: list[Caption] = []
-    for item in sorted(lane, key=lambda each: cut.place_of(each).at_frame)[::-1]:
-        place, text, locked = cut.place_of(item), label(item), item.locked
-        if spaced and spaced[0].at_frame < place.end_frame - 1:
-            joined = spaced.pop(0)
-            text, locked = " · ".join(filter(None, [text, joined.text])), locked or joined.locked
-        room = (spaced[0].at_frame if spaced else cut.frames) - place.at_frame
-        caption = Caption(place.at_frame, place.frames, max(room, place.frames), text, locked)
-        spaced.insert(0, caption)
-    return spaced
 
 
 def ticks(cut: Cut) -> range:

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from beat_trailer.messages.base import clock
 from beat_trailer.messages.node_runs import node_runs
 from beat_trailer.tools.editing.parts import describe_outline
-from beat_trailer.web import figures
+from beat_trailer.web import figures, lanes
 
 STATIC = Path(str(files("beat_trailer.web") / "static"))
 FONT = Path(str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf"))
@@ -40,6 +40,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(figures=figures, node_runs=node_runs, outline=describe_outline)
+    templates.globals.update(lanes=lanes.lanes, stops=lanes.stops)
     templates.filters.update(
         clock=clock,
         begun=_begun,

@@ -7,10 +7,11 @@ const [NEAR_PX, MARGIN_PX] = [40, 8];
 const [log, form, field] = [".log", "#say", "#request"].map((selector) => one(selector));
 let [following, placed, turns] = [true, 0, 0];
 
-/** An entry that is taller than the log is shown from its start. */
+/** An entry that is taller than the log is shown from the start of its answer. */
 export function followChat() {
   const newest = all(".turn, .job:not(.done)", log).at(-1);
-  log.scrollTop += newest.getBoundingClientRect().top - log.getBoundingClientRect().top - MARGIN_PX;
+  const start = (newest.offsetHeight > log.clientHeight - MARGIN_PX && one(".said + *", newest)) || newest;
+  log.scrollTop += start.getBoundingClientRect().top - log.getBoundingClientRect().top - MARGIN_PX;
   [following, placed] = [true, log.scrollTop];
 }
 
@@ -43,5 +44,5 @@ export function enableChat(ask) {
     following = log.scrollTop > Math.min(placed, end) - NEAR_PX;
   });
   const growth = new ResizeObserver(() => following && followChat());
-  for (const part of log.children) growth.observe(part);
+  for (const part of [log, ...log.children]) growth.observe(part);
 }

@@ -39,6 +39,7 @@ export function morph(node, model) {
   for (const extra of children.slice(wanted.length)) extra.remove();
 }
 
+/** Draws again each part that `page` has. */
 export function redrawParts(page) {
-  for (const part of all("[data-part]")) morph(part, page.getElementById(part.id));
+  for (const part of all("[data-part]", page)) morph(document.getElementById(part.id), part);
 }

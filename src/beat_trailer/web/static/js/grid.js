@@ -1,15 +1,15 @@
 // A list box laid out as a grid, which holds elements only for the rows in view.
 
-const LEAST_WIDTH = 120;
+const LEAST_WIDTH = 104;
 const CAPTION_HEIGHT = 22;
 const SPARE_ROWS = 2;
 const LANDING_MS = 120;
 
-/** `draw(item)` makes a cell, whose image has its address in data-src. */
-export function createGrid(box, { draw, chosen }) {
+/** `draw(item)` makes a cell, whose image has its address in data-src. `grabbed(event, cell)` may start a drag. */
+export function createGrid(box, { draw, chosen, grabbed }) {
   const sheet = box.firstElementChild;
   const cells = new Map();
-  let [items, lastTop, landing] = [[], 0, null];
+  let [items, lastTop, landing, laidOutAt] = [[], 0, null, 0];
   let [columns, width, height, current] = [1, 0, 0, -1];
 
   function fill() {
@@ -44,7 +44,10 @@ export function createGrid(box, { draw, chosen }) {
       width: `${width}px`,
       height: `${height}px`,
     });
-    cell.addEventListener("pointerdown", () => choose(index));
+    cell.addEventListener("pointerdown", (event) => {
+      choose(index);
+      grabbed(event, cell);
+    });
     cells.set(index, sheet.appendChild(cell));
   }
 
@@ -54,6 +57,7 @@ export function createGrid(box, { draw, chosen }) {
   }
 
   function layOut() {
+    laidOutAt = sheet.clientWidth;
     columns = Math.max(Math.floor(sheet.clientWidth / LEAST_WIDTH), 1);
     width = Math.floor(sheet.clientWidth / columns);
     height = Math.round(width / 2) + CAPTION_HEIGHT;
@@ -64,11 +68,11 @@ export function createGrid(box, { draw, chosen }) {
 
   function choose(index) {
     current = Math.min(Math.max(index, 0), items.length - 1);
+    chosen(items[current]);
     const top = Math.floor(current / columns) * height;
     box.scrollTop = Math.min(Math.max(box.scrollTop, top + height - box.clientHeight), top);
     box.setAttribute("aria-activedescendant", `${box.id}-${current}`);
     fill();
-    chosen(items[current]);
   }
 
   box.addEventListener("scroll", fill, { passive: true });
@@ -83,7 +87,7 @@ export function createGrid(box, { draw, chosen }) {
     event.preventDefault();
     choose(current + by);
   });
-  new ResizeObserver(layOut).observe(box);
+  new ResizeObserver(() => (sheet.clientWidth === laidOutAt ? fill() : layOut())).observe(box);
 
   /** With `same`, the place in the list and the chosen item are kept. */
   return function show(next, same = null) {

@@ -3,7 +3,7 @@
 import { one } from "./dom.js";
 import { warn } from "./server.js";
 
-export const video = one("video");
+export const video = one("#trailer");
 const [elapsed, total] = one("#time").children;
 const watchers = [];
 let [fps, length] = [24, 0];

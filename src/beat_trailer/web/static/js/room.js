@@ -2,34 +2,56 @@
 
 import { editCards } from "./cards.js";
 import { enableChat, followChat, showNewAnswer } from "./chat.js";
+import { markChoice } from "./choice.js";
+import { compareAgain } from "./compare.js";
 import { all, onClick, one, redrawParts } from "./dom.js";
+import { drawOpenPane } from "./film.js";
+import { redrawGesture } from "./gesture.js";
 import { followJobs } from "./jobs.js";
 import "./keys.js";
-import { load, video } from "./player.js";
+import { load } from "./player.js";
 import { fetchPage } from "./server.js";
-import { browseShots } from "./shots.js";
-import { chooseAt } from "./timeline.js";
+import { searchAgain } from "./shots.js";
+import { drawPlayhead } from "./timeline.js";
+import { address, shown } from "./version.js";
 
-const shown = one("#heading").dataset;
+const ahead = one("#ahead").dataset;
 const place = () => ({ run: shown.run, version: Number(shown.version) });
 let wanted;
 
 /** With no version, the present one. */
 async function showVersion(version) {
-  const address = (wanted = `/runs/${shown.run}${version ? `?version=${version}` : ""}`);
-  const page = await fetchPage(address);
-  if (address !== wanted) return;
+  const target = (wanted = `/runs/${shown.run}${version ? `?version=${version}` : ""}`);
+  const page = await fetchPage(target);
+  if (target !== wanted) return;
   redrawParts(page);
   document.title = page.title;
-  history.replaceState(null, "", "past" in shown ? address : location.pathname);
+  history.replaceState(null, "", "past" in shown ? target : location.pathname);
   settle();
 }
 
-function settle() {
-  load(shown.video, shown.poster, one(".timeline").dataset);
-  chooseAt(video.currentTime);
+/** Draws the cut as the queued edits will leave it. */
+async function showAhead() {
+  const asked = address(`ahead?${new URLSearchParams({ known: ahead.stamp, present: shown.present })}`);
+  const [version, page] = [shown.version, await fetchPage(asked)];
+  if (version !== shown.version || !one("#ahead", page)) return;
+  redrawParts(page);
+  settleCut();
+}
+
+function settleCut() {
+  markChoice();
+  drawPlayhead();
+  redrawGesture();
   settleCards();
-  settleShots();
+}
+
+function settle() {
+  load(shown.video, shown.poster, shown);
+  settleCut();
+  searchAgain();
+  drawOpenPane();
+  compareAgain();
   showNewAnswer();
 }
 
@@ -39,10 +61,11 @@ const ask = followJobs(`/jobs?run=${shown.run}`, {
     if (kind === "resume") return {};
     return kind === "export" ? place() : { ...place(), branch: "past" in shown };
   },
-  seen({ dataset: { stamp, present } }) {
+  seen({ dataset: { stamp, present, busy } }) {
     // A question about an earlier version is answered with that version still shown.
     const stays = "past" in shown && present === shown.present;
-    return stamp !== shown.stamp && showVersion(stays && shown.version);
+    if (stamp !== shown.stamp) return showVersion(stays && shown.version);
+    return (Number(busy) || ahead.stamp) && showAhead();
   },
   shown(list, asked) {
     for (const link of all("[data-file-of]", list)) {
@@ -51,8 +74,8 @@ const ask = followJobs(`/jobs?run=${shown.run}`, {
   },
 });
 const settleCards = editCards(ask);
-const settleShots = browseShots(place, ask);
 enableChat(ask);
+addEventListener("edit", ({ detail }) => ask({ kind: "edit", operations: detail }));
 onClick("#earlier", () => showVersion(shown.earlier));
 onClick("#later", () => showVersion(shown.later));
 onClick("a[data-version]", (link, event) => {

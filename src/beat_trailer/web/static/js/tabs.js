@@ -5,6 +5,13 @@ import { recall, remember } from "./memory.js";
 
 const tabs = all("[role=tab]");
 const nameOf = (tab) => tab.id.replace("tab-", "");
+const watchers = [];
+
+/** It is called at once, and whenever a tab is shown. */
+export function onTab(watcher) {
+  watchers.push(watcher);
+  watcher(nameOf(one("[role=tab][aria-selected=true]")));
+}
 
 export function showTab(name) {
   for (const tab of tabs) {
@@ -13,6 +20,7 @@ export function showTab(name) {
     one(`#pane-${nameOf(tab)}`).hidden = !chosen;
   }
   remember("tab", name);
+  for (const watcher of watchers) watcher(name);
 }
 
 tabs.forEach((tab, index) => {

@@ -1,82 +1,75 @@
-// The playhead, scrubbing, zoom, and which clip is the chosen one.
+// The playhead, zoom, and what a pointer does on the timeline.
 
-import { all, markCurrent, onClick, one } from "./dom.js";
+import { choose, chosen, stepItem } from "./choice.js";
+import { onClick, one } from "./dom.js";
+import { watchDrag } from "./drag.js";
+import { move, trim } from "./edits.js";
+import { crop, slip } from "./framing.js";
+import { finish, pointAt, underway } from "./gesture.js";
+import { frameAt, grid, reveal, xOf } from "./lanes.js";
 import { onTime, seek, video } from "./player.js";
+import { closeSource } from "./source.js";
 import { showTab } from "./tabs.js";
 
 const MOST_ZOOM = 8;
-const DRAG_PX = 4;
+const GESTURES = { move, slip, crop, start: (item) => trim(item, "start"), end: (item) => trim(item, "end") };
 const [area, reel, lanes] = ["#timeline", ".reel", ".lanes"].map((selector) => one(selector));
-const clips = () => all(".picture a");
-const length = () => Number(one(".timeline").dataset.length);
+const timeAt = (event) => frameAt(event) / grid().fps;
 let zoom = 1;
-let dragged = false;
 
-function indexAt(seconds) {
-  const frame = 1 / one(".timeline").dataset.fps;
-  return Math.max(clips().findLastIndex((clip) => clip.dataset.at <= seconds + frame / 2), 0);
-}
-
-/** The row of clips is one stop for the Tab key. */
-export function chooseAt(seconds) {
-  const [row, index] = [clips(), indexAt(seconds)];
-  markCurrent(row, row[index]);
-  markCurrent(all("#clips .clip"), one(`#clip-${index + 1}`));
-  row.forEach((clip, i) => (clip.tabIndex = i === index ? 0 : -1));
-  if (row.includes(document.activeElement)) row[index].focus({ preventScroll: true });
-}
-
-function goTo(seconds) {
-  seek(seconds);
-  chooseAt(seconds);
-}
-
-export function stepClip(by) {
-  const clip = clips()[Math.max(indexAt(video.currentTime) + by, 0)];
-  if (clip) goTo(Number(clip.dataset.at));
-}
-
-function drawPlayhead(seconds) {
-  const x = Math.min((seconds / length()) * lanes.clientWidth, lanes.clientWidth - 6);
+export function drawPlayhead() {
+  const frame = video.currentTime * grid().fps;
+  const x = Math.min(xOf(frame), lanes.clientWidth - 6);
   area.style.setProperty("--x", `${Math.round(x * devicePixelRatio) / devicePixelRatio}px`);
-  if (x < reel.scrollLeft || x > reel.scrollLeft + reel.clientWidth) reel.scrollLeft = x - reel.clientWidth / 4;
+  return frame;
 }
 
 function zoomBy(factor) {
   zoom = Math.min(Math.max(zoom * factor, 1), MOST_ZOOM);
   area.style.setProperty("--zoom", zoom);
-  reel.scrollLeft = (video.currentTime / length()) * lanes.clientWidth - reel.clientWidth / 2;
+  reel.scrollLeft = xOf(video.currentTime * grid().fps) - reel.clientWidth / 2;
 }
 
-function scrub(event) {
-  const box = lanes.getBoundingClientRect();
-  goTo(((event.clientX - box.left) / box.width) * length());
+/** With Alt, the film slides under the clip as the pointer goes. */
+function dragItem(item, down) {
+  const [edge, grabbed] = [down.target.dataset.edge, frameAt(down)];
+  if (down.altKey && item.matches(".picture a:not(.locked, .pending)")) {
+    const ready = slip(item);
+    const settled = ready.catch(() => {});
+    return { move: (event) => settled.then(() => pointAt(grabbed - frameAt(event))), end: (dropped) => ready.then(() => finish(dropped)) };
+  }
+  if (!edge && !item.dataset.moves) return { move: (event) => seek(timeAt(event)) };
+  const held = (edge ? trim(item, edge) : move(item)) ?? grabbed;
+  return { move: (event) => pointAt(held + frameAt(event) - grabbed), end: finish };
 }
 
 lanes.addEventListener("pointerdown", (down) => {
   if (down.button) return;
-  const held = new AbortController();
-  dragged = false;
-  scrub(down);
-  const move = (event) => (dragged ||= Math.abs(event.clientX - down.clientX) > DRAG_PX) && scrub(event);
-  addEventListener("pointermove", move, held);
-  for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => held.abort(), held);
+  // The slider keeps the focus, so that Enter still applies.
+  if (underway()?.onTimeline) {
+    down.preventDefault();
+    pointAt(frameAt(down));
+    return watchDrag(down, () => ({ move: (event) => pointAt(frameAt(event)) }));
+  }
+  finish(false);
+  closeSource();
+  const item = down.target.closest("[data-id]");
+  item ? choose(item, timeAt(down)) : seek(timeAt(down));
+  watchDrag(down, () => (item ? dragItem(item, down) : { move: (event) => seek(timeAt(event)) }));
 });
 onClick("a[data-at]", (link, event) => {
   event.preventDefault();
+  if (underway()) return;
+  if (!link.dataset.id) return seek(Number(link.dataset.at));
   // A pointer on the timeline has already moved the playhead to the very place.
-  if (!link.dataset.clip || !event.detail) goTo(Number(link.dataset.at));
-  if (link.dataset.clip && !(dragged && event.detail)) showTab("clip");
+  if (!event.detail) choose(link);
+  showTab("clip");
 });
-onClick(".cards span", () => dragged || showTab("cards"));
+onClick("[data-gesture]", (button) => GESTURES[button.dataset.gesture](chosen()));
 
-// While it plays the inspector stays still, so that it can be read.
-onTime((seconds) => {
-  drawPlayhead(seconds);
-  if (video.paused) chooseAt(seconds);
-});
-new ResizeObserver(() => drawPlayhead(video.currentTime)).observe(lanes);
+onTime(() => reveal(drawPlayhead()));
+new ResizeObserver(drawPlayhead).observe(lanes);
 one("#zoom-in").addEventListener("click", () => zoomBy(Math.SQRT2));
 one("#zoom-out").addEventListener("click", () => zoomBy(Math.SQRT1_2));
-one("#previous-clip").addEventListener("click", () => stepClip(-1));
-one("#next-clip").addEventListener("click", () => stepClip(1));
+one("#previous-clip").addEventListener("click", () => stepItem(-1, "picture"));
+one("#next-clip").addEventListener("click", () => stepItem(1, "picture"));
