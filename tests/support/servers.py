@@ -18,13 +18,13 @@ import pytest
 from langchain_core.messages import convert_to_messages, convert_to_openai_messages
 
 from beat_trailer.tools.models.hub import model_folder
-from support.scripted import Script, ToolChat, tokens_in
+from support.scripted import Script, ToolChat
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PATIENT = {"timeout_s": 600, "max_tokens": 32, "context_tokens": 2048}
 TEMPLATE = """{{- if .Tools }}<|im_start|>system
 To use a tool, write <tool_call>{"name": NAME, "arguments": {...}}</tool_call>. The tools are:
-{{ range .Tools }}{{ .Function }}
+{{ range .Tools }}{{ json .Function }}
 {{ end }}<|im_end|>
 {{ end }}{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls -}}
@@ -116,8 +116,8 @@ class MockServer:
         self.check(body)
         chat = self.chat or ToolChat(script=self.script)
         reply = chat.invoke(convert_to_messages(body["messages"]), tools=body.get("tools", ()))
-        read = sum(map(tokens_in, body["messages"]))
-        usage = {"prompt_tokens": read, "completion_tokens": reply.usage_metadata["output_tokens"]}
+        read, written = (reply.usage_metadata[f"{side}_tokens"] for side in ("input", "output"))
+        usage = {"prompt_tokens": read, "completion_tokens": written}
         message = convert_to_openai_messages(reply)
         return {
             "id": "chatcmpl-1",

@@ -11,6 +11,7 @@ from support.servers import llama_server
 from beat_trailer.agents.doctor import Sum
 from beat_trailer.agents.model import trial
 from beat_trailer.agents.model.client import ContextError, ReplyError
+from beat_trailer.agents.toolbox.calling import OPERATIONS, function_of, tools_of
 
 
 @pytest.fixture(params=["ollama", "llama-server"])
@@ -42,5 +43,6 @@ def test_a_real_server_takes_our_requests_and_its_limits_are_found_out(server, c
         models.reply("parser", history, trial.TOOLS[:2])
     assert calls[-1].input_tokens
 
+    ours = [function_of(tool) for tool in tools_of(OPERATIONS).values()]
     with pytest.raises(ContextError, match="longer context"):
-        models.reply("parser", [HumanMessage("A boat drifts in the fog. " * 500)], ())
+        models.reply("parser", [HumanMessage("A boat drifts in the fog. " * 200)], ours)

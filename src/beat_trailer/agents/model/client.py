@@ -174,7 +174,7 @@ class Models:
         images: Sequence[Image.Image] = (),
         **variables: Any,
     ) -> Reply:
-        """A variable called `lines` is a list whose end is cut off if the context is too small."""
+        """A typed answer, repaired once if need be. The images shrink if the context is short."""
         from langchain_core.messages import AIMessage, HumanMessage
 
         question = Question(prompt_name, variables, tuple(images))

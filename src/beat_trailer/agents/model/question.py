@@ -34,16 +34,9 @@ class Question:
         return replace(self, images=tuple(map(_stacked, groups)))
 
     def halved(self) -> "Question":
-        """Half the pixels, and the first half of the film's lines."""
-        variables = dict(self.variables)
-        if lines := variables.get("lines"):
-            variables["lines"] = lines[: -(-len(lines) // 2)]
+        """With half the pixels."""
         sizes = [(round(i.width * 0.7), round(i.height * 0.7)) for i in self.images]
-        return replace(
-            self,
-            variables=variables,
-            images=tuple(i.resize(size) for i, size in zip(self.images, sizes, strict=True)),
-        )
+        return replace(self, images=tuple(map(Image.Image.resize, self.images, sizes)))
 
 
 def _stacked(images: tuple[Image.Image, ...]) -> Image.Image:
