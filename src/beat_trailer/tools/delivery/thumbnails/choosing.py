@@ -43,6 +43,8 @@ class Still:
     heads: list[Head]
     busy: Maps
     """What draws the eye, summing to 1."""
+    grey: Maps
+    """From 0 to 1."""
     feature: Floats
     measures: dict[str, float]
 
@@ -103,7 +105,8 @@ def _stills(cut: Cut, clip: Clip, film: Film, ranks: slice, cache: Cache) -> lis
             "sharp": float(np.log(np.clip(sharp[at], 1, 12) / 12)),
             **_light(small[0]),
         }
-        stills.append(Still(numbers[at], heads, busy / busy.sum(), feature, measures))
+        grey = small[0].mean(-1) / 255
+        stills.append(Still(numbers[at], heads, busy / busy.sum(), grey, feature, measures))
     return stills
 
 

@@ -1,5 +1,6 @@
 """A still cropped to a thumbnail, with the title where it hides least."""
 
+import math
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -24,7 +25,11 @@ HEAD_MARGIN = 0.3
 """Hair and chin reach this share of a face's box beyond it."""
 HIDING, HIDING_A_HEAD = 0.8, 5.0
 """What the title pays to cover what draws the eye, against 1 for cropping that away."""
-SHADE = 0.3
+GLARE = 0.5
+"""What it pays for lying on white."""
+SHADOW = 200
+"""How many pixels of its canvas the title's shadow may reach."""
+SHADE = 0.33
 """The grey that the picture is brought down to behind the title."""
 
 
@@ -38,14 +43,23 @@ class Place(NamedTuple):
     cost: float
 
 
+class Title(NamedTuple):
+    image: Image.Image
+    """With its shadow."""
+    width: float
+    """Of the letters alone, as a share of the thumbnail, as is `height`."""
+    height: float
+
+
 PLACES = (
-    Place(0.27, 0.5, 0.44, 0.4, 0.0),
-    Place(0.73, 0.5, 0.44, 0.4, 0.0),
-    Place(0.27, 0.76, 0.44, 0.26, 0.04),
-    Place(0.27, 0.22, 0.44, 0.26, 0.05),
-    Place(0.73, 0.22, 0.44, 0.26, 0.05),
-    Place(0.5, 0.79, 0.66, 0.22, 0.0),
-    Place(0.5, 0.19, 0.66, 0.22, 0.04),
+    Place(0.26, 0.5, 0.42, 0.4, 0.0),
+    Place(0.74, 0.5, 0.42, 0.4, 0.0),
+    Place(0.26, 0.76, 0.42, 0.26, 0.04),
+    Place(0.26, 0.22, 0.42, 0.26, 0.05),
+    Place(0.74, 0.22, 0.42, 0.26, 0.05),
+    Place(0.74, 0.7, 0.42, 0.26, 0.04),
+    Place(0.5, 0.79, 0.62, 0.2, 0.0),
+    Place(0.5, 0.19, 0.62, 0.2, 0.04),
 )
 """None is in the lower right corner, where players show the running time."""
 
@@ -68,9 +82,9 @@ def composed(still: Still, cut: Cut, film: Film, cache: Cache) -> list[Image.Ima
         lost = 2 - _within(still.busy, crop) - _within(heads, crop) + _off_centre(still, crop)
         if not titles:
             return lost
-        under = _under(titles[place], place, size, crop)
+        under = _under(titles[place], place, crop)
         hidden = HIDING * _within(still.busy, under) + HIDING_A_HEAD * _within(heads, under)
-        return lost + hidden + place.cost
+        return lost + hidden + GLARE * max(_behind(still, under) - SHADE, 0) + place.cost
 
     crop, place = min(product(crops, PLACES), key=cost)
     whole = cut.picture
@@ -82,36 +96,42 @@ def composed(still: Still, cut: Cut, film: Film, cache: Cache) -> list[Image.Ima
     )
     (plain,) = read_stills(film, part, [still.frame], size)
     plain = plain.filter(ImageFilter.UnsharpMask(2, 50, 2))
-    return [plain, _titled(plain, titles[place], place)] if titles else [plain]
+    if not titles:
+        return [plain]
+    behind = _behind(still, _under(titles[place], place, crop))
+    return [plain, _titled(plain, titles[place], place, behind)]
 
 
-def _title(cut: Cut, place: Place, size: Size, cache: Cache) -> Image.Image:
-    """The title in the trailer's lettering, cut close and as large as the place holds."""
+def _title(cut: Cut, place: Place, size: Size, cache: Cache) -> Title:
+    """The title in the trailer's lettering, as large as the place holds."""
     assert cut.title
-    room = (round(place.width * size[0]), round(place.height * size[1]))
     # Set as under a title, it has no pool of shade. A narrow room's canvas breaks it into lines.
     design = replace(design_of(cut.title, cut), under_title=True, size=1.0)
-    image = read_image(
-        card_file(design, (1400, 2400) if place.width < 0.5 else (2560, 1440), cache)
-    )
+    canvas = (1400, 2400) if place.width < 0.5 else (2560, 1440)
+    image = read_image(card_file(design, canvas, cache))
     ink = image.getchannel("A").point(lambda alpha: 255 * (alpha > 220)).getbbox()
-    margin = 0.02 * image.width
-    left, top, right, bottom = ink or (0, 0, *image.size)
-    image = image.crop((left - margin, top - margin, right + margin, bottom + margin))
-    return ImageOps.contain(image, room, Image.Resampling.LANCZOS)
+    left, top, right, bottom = ink or (0, 0, *canvas)
+    width, height = (right - left) / size[0], (bottom - top) / size[1]
+    scale = min(place.width / width, place.height / height)
+    image = image.crop((left - SHADOW, top - SHADOW, right + SHADOW, bottom + SHADOW))
+    return Title(
+        ImageOps.scale(image, scale, Image.Resampling.LANCZOS), width * scale, height * scale
+    )
 
 
-def _titled(plain: Image.Image, title: Image.Image, place: Place) -> Image.Image:
-    """The picture behind the title is darkened softly, and only as far as the letters need."""
-    left = round(place.across * plain.width - title.width / 2)
-    top = round(place.down * plain.height - title.height / 2)
-    behind = plain.convert("L").crop((left, top, left + title.width, top + title.height))
-    depth = np.clip(1 - SHADE * 255 / (np.percentile(behind, 80) + 1), 0, 0.6)
-    across = (np.arange(plain.width) - place.across * plain.width) / (0.7 * title.width)
-    down = (np.arange(plain.height) - place.down * plain.height) / (title.height / 2 + 130)
-    shade = 1 - depth * np.outer(np.exp(-(down**2)), np.exp(-(across**2)))
+def _titled(plain: Image.Image, title: Title, place: Place, behind: float) -> Image.Image:
+    """The picture darkens toward the title's side, as far as the grey `behind` it needs."""
+    across, down = (np.linspace(-0.5, 0.5, side) for side in plain.size)
+    if place.across == 0.5:
+        toward, reach = down[:, None] * np.sign(place.down - 0.5), abs(place.down - 0.5)
+    else:
+        toward, reach = across[None] * np.sign(place.across - 0.5), abs(place.across - 0.5)
+    depth = np.clip(1 - SHADE / max(behind, SHADE), 0, 0.55)
+    shade = 1 - depth * np.sin(np.clip((toward - reach) / 0.45 + 1, 0, 1) * np.pi / 2) ** 2
     image = Image.fromarray((np.asarray(plain) * shade[..., None]).round().astype(np.uint8))
-    image.paste(title, (left, top), title)
+    left = round(place.across * plain.width - title.image.width / 2)
+    top = round(place.down * plain.height - title.image.height / 2)
+    image.paste(title.image, (left, top), title.image)
     return image
 
 
@@ -136,9 +156,9 @@ def _off_centre(still: Still, crop: Box) -> float:
     return float(2 * (np.abs(inside - 0.5) - 0.2).clip(0).sum() + 0.05 * abs(inside[0] - 0.5))
 
 
-def _under(title: Image.Image, place: Place, size: Size, crop: Box) -> Box:
+def _under(title: Title, place: Place, crop: Box) -> Box:
     """The part of the picture that the title covers."""
-    width, height = title.width / size[0], title.height / size[1]
+    _, width, height = title
     return Box(
         left=crop.left + (place.across - width / 2) * crop.width,
         top=crop.top + (place.down - height / 2) * crop.height,
@@ -147,8 +167,16 @@ def _under(title: Image.Image, place: Place, size: Size, crop: Box) -> Box:
     )
 
 
+def _behind(still: Still, box: Box) -> float:
+    """The grey of the lighter things there."""
+    return float(np.percentile(_part(still.grey, box), 80))
+
+
 def _within(mass: Maps, box: Box) -> float:
-    rows, columns = mass.shape
-    down = slice(round(box.top * rows), round((box.top + box.height) * rows))
-    across = slice(round(box.left * columns), round((box.left + box.width) * columns))
-    return float(mass[down, across].sum())
+    return float(_part(mass, box).sum())
+
+
+def _part(values: Maps, box: Box) -> Maps:
+    rows, columns = values.shape
+    top, left = int(box.top * rows), int(box.left * columns)
+    return values[top:, left:][: math.ceil(box.height * rows), : math.ceil(box.width * columns)]
