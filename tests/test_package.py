@@ -24,7 +24,7 @@ def test_imports_point_one_way_and_the_tools_need_no_langchain():
     wrong = []
     for rank, layer in enumerate(LAYERS):
         banned = tuple(
-            f"beat_trailer.{name}" for name in [*LAYERS[rank + 1 :], "cli", "web", "evals"]
+            f"beat_trailer.{name}" for name in [*LAYERS[rank + 1 :], "cli", "web", "mcp", "evals"]
         )
         banned += ("langchain", "langgraph") * (rank <= LAYERS.index("tools"))
         for path in (PACKAGE / layer).rglob("*.py"):
