@@ -19,13 +19,14 @@ from PIL import Image
 from beat_trailer import api
 from beat_trailer.agents.toolbox.calling import function_of
 from beat_trailer.agents.toolbox.looking import Answer
-from beat_trailer.api.sitting import TOOLS
+from beat_trailer.api.sitting import TOOLS, Sitting
 from beat_trailer.errors import InputError
 from beat_trailer.mcp.server import Service
 from beat_trailer.mcp.session import Session
-from beat_trailer.mcp.worker import worked
+from beat_trailer.mcp.worker import Cancelled, worked
 from beat_trailer.messages import operations as ops
-from beat_trailer.progress import stage
+from beat_trailer.messages.node_runs import node_runs
+from beat_trailer.progress import listening, stage
 from beat_trailer.settings import AGENTS, load_settings
 
 NOISY_BEAT = """
@@ -134,9 +135,9 @@ def test_the_sdks_client_goes_from_a_folder_to_a_revised_exported_trailer(folder
     assert version.instruction == "Lose clip 3, and rename it."
     assert "Last Light" in " ".join(version.changes) and version.best.critique.measurements
     assert present.video.stat().st_size
-    calls = [event.tool.name for event in trace.events if event.tool]
-    assert calls == ["remove", "set_title", "read_cut"]
-    assert any("over MCP" in event.text for event in trace.events if event.kind == "node")
+    (parser,) = [each for each in node_runs(trace.events) if each.node == "parser"]
+    assert [x.tool.name for x in parser.inside if x.tool] == ["remove", "set_title", "read_cut"]
+    assert "over MCP" in parser.end.text
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -194,6 +195,10 @@ def test_neither_unrendered_work_nor_a_change_from_elsewhere_is_lost(make, conne
             assert f'discarded:\nlock {{"id": "{clip}"}}' in opened and "at version 2" in opened
             assert "LOCKED" not in await done(client, "go_to_version", number=1)
 
+            first.cut_file.write_text(first.cut_file.read_text() + "\n")
+            assert "at version 1" in await done(client, "open_run", run=run)
+            await done(client, "export", formats=["srt"])
+
             by_hand = first.cut_file.read_text().replace("First Light", "Own Light")
             first.cut_file.write_text(by_hand)
             assert "edited by hand" in await refused(client, "export", formats=["edl"])
@@ -239,6 +244,25 @@ def test_only_the_critic_keeps_its_backend(tmp_path):
     own = Session([tmp_path], settings).settings
     assert [own.backend(agent).model for agent in AGENTS] == [None, None, "large"]
     assert own.backend("critic") == settings.backend("critic")
+
+
+def test_a_cancelled_call_leaves_the_desk_and_the_run_as_they_were(make):
+    first = make()
+    sitting, (one, two, *_) = Sitting.open(first.run, load_settings()), first.cut.clips
+    sitting.call("lock", {"id": one.id})
+
+    def cancel(event):
+        if event.kind == "end":
+            raise Cancelled
+
+    with listening(cancel):
+        with pytest.raises(Cancelled):
+            sitting.call("lock", {"id": two.id})
+        with pytest.raises(Cancelled):
+            sitting.render(first.video, "", "a test")
+    assert not api.details(first.run).unfinished
+    version = sitting.render(first.video, "", "a test").version
+    assert (version.number, version.operations) == (2, [ops.Lock(id=one.id)])
 
 
 def test_cancelled_work_stops_at_its_next_event():

@@ -109,7 +109,13 @@ class Sitting:
             check_destination(output, brief.files())
             fields = {"instruction": request, "worked": worked}
             record = job_record(stored, self.version.number, brief, str(output), fields)
-            return submit_job(home, stored, record, None, None, events)
+            try:
+                return submit_job(home, stored, record, None, None, events)
+            finally:
+                # The desk still has the work of a render that stopped, so nothing need be resumed.
+                left = stored.unfinished()
+                if left and not left.finished and left.job().thread == record.thread:
+                    stored.discard(left)
 
     def _check_current(self, home: Home, run: Run) -> None:
         """A version that was made and undone meanwhile has used ids that the desk gives too."""

@@ -136,7 +136,11 @@ class OpenRun(SessionTool):
             )
         if has_hand_edit(run, settings):
             edited = api.revise("", run, session.destination(run), settings=settings)
-            rows += ["Its cut file had been edited by hand, and was taken in.", *_outcome(edited)]
+            if edited.is_new:
+                rows += ["Its cut file was edited by hand, and is now stored.", *_outcome(edited)]
+            elif edited.version:
+                # Or the file would pass for a later edit. It is kept under another name.
+                api.restore(edited.version.number, run, settings=settings)
         present = session.open(run).version
         versions = api.versions(run, settings=settings)[-MOST_VERSIONS:]
         video = api.present(run, settings=settings).video

@@ -31,13 +31,17 @@ class NodeRun:
 
 
 def node_runs(events: list[TraceEvent]) -> list[NodeRun]:
-    """A node is recorded when it ends. A stage that repeats inside it is shown once, summed."""
+    """A node is recorded when it ends. A stage that repeats inside it is shown once, summed.
+
+    The Parser's work may come first of all, if a model outside BEAT did it.
+    """
     found: list[NodeRun] = []
     inside: list[TraceEvent] = []
     for event in events:
         if event.kind == "node":
-            found.append(NodeRun(event.node, inside, event))
-            inside = []
+            early = [x for x in inside if (x.node, event.node) == ("parser", "analyzer")]
+            found.append(NodeRun(event.node, [x for x in inside if x not in early], event))
+            inside = early
         elif event.kind == "stage" and inside and inside[-1].text == event.text:
             inside[-1] = event.model_copy(update={"seconds": inside[-1].seconds + event.seconds})
         else:
