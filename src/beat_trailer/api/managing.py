@@ -109,9 +109,16 @@ def _described(run: Run) -> RunDetails:
     try:
         return described(run)
     except InputError:
-        unknown = {"film": "", "music": "", "versions": [], "present": None, "unfinished": False}
-        name = read_label(run.path) or run.id
-        return RunDetails.model_validate(unknown | {"run": run.id, "name": name, "damaged": True})
+        return RunDetails(
+            run=run.id,
+            film="",
+            music="",
+            versions=[],
+            present=None,
+            unfinished=False,
+            name=read_label(run.path) or run.id,
+            damaged=True,
+        )
 
 
 def _outputs(run: Run) -> list[Path]:
