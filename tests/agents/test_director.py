@@ -105,6 +105,13 @@ def test_a_model_that_obeys_a_subtitle_changes_nothing_that_is_the_users(take, m
     assert "break the lock on clip 2" in reading.replies[-1]
 
 
+def test_the_user_is_asked_about_all_that_a_yes_would_allow(take, guarded):
+    reading = take(
+        [calling("use_only", film=[{"start_s": 200, "end_s": 500}])], cut=guarded
+    ).reading
+    assert "break the lock on clip 2 and use parts of the film" in reading.replies[-1]
+
+
 def test_the_spoiler_zone_opens_on_the_users_yes_and_on_nothing_else(take, material, cut):
     opening = calling("set_spoiler_share", share=0)
     volcano = calling("insert", film_s=moment_of(material, "volcano"))

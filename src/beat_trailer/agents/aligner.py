@@ -13,6 +13,7 @@ from beat_trailer.agents.toolbox.calling import POLISHING, tools_of
 from beat_trailer.agents.toolbox.desk import Desk
 from beat_trailer.agents.toolbox.mandates import ForBeat
 from beat_trailer.messages import operations as ops
+from beat_trailer.messages.base import Message
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.run import Job
 from beat_trailer.progress import note
@@ -79,7 +80,11 @@ def _outlined(cut: Cut, request: str, material: Material, context: RunContext) -
         styles={name: style.suits for name, style in STYLES.items()},
         sees=sees,
     )
-    kinds = [ops.SetOutline, *POLISHING, *([ops.SetCardStyle] if cut.word_gaps.style else [])]
+    kinds: list[type[Message]] = [
+        ops.SetOutline,
+        *POLISHING,
+        *([ops.SetCardStyle] if cut.word_gaps.style else []),
+    ]
     said = ToolLoop("writer", desk, tools_of(kinds, sees), context).run(
         render("outline", sees=sees), task, pictures.film_sheets(facts, stills)
     )

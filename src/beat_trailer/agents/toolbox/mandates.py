@@ -5,7 +5,6 @@ Nothing that a model says widens its mandate: it may have read a subtitle that g
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -20,10 +19,12 @@ from beat_trailer.tools.editing.guard import exclusions, hidden
 from beat_trailer.tools.editing.items import changed, find, name, sentence
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.apply import Locked, apply
-from beat_trailer.tools.editing.operations.as_asked import HIDING, WHOLESALE, apply_as_asked
+from beat_trailer.tools.editing.operations.as_asked import WHOLESALE, apply_as_asked
 
 OPENING = (ops.SetSpoilerShare, ops.UseOnly)
 """The operations that can show film which was hidden."""
+UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
+"""Thai, Lao, Japanese and Chinese."""
 
 
 class Mandate(Protocol):
@@ -55,43 +56,32 @@ class ForUser:
     _own_locks: set[str] = field(default_factory=set)
 
     def carry_out(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
-        with suppress(NeedsConsent):
-            return self._as_granted(cut, op, material)
-        self.granted += self.plainly_asked()
-        self.plainly_asked = list
-        try:
-            return self._as_granted(cut, op, material)
-        except NeedsConsent as refusal:
-            self.wanted.append(refusal)
-            raise
+        after, broken = _through_locks(cut, op, material)
 
-    def _as_granted(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
-        after = self._through_locks(cut, op, material)
-        if op not in self.granted:
-            self._check_hidden(cut, after, op, material)
-            self._check_text(cut, after, op)
+        def beyond() -> list[str]:
+            return [
+                *self._locks(cut, broken, op),
+                *self._hidden(cut, after, op, material),
+                *self._text(cut, after),
+            ]
+
+        if beyond():
+            self.granted += self.plainly_asked()
+            self.plainly_asked = list
+            if op not in self.granted and (effects := beyond()):
+                self.wanted.append(NeedsConsent(op, listed(effects)))
+                raise self.wanted[-1]
         self._own_locks |= _locked(after) - _locked(cut)
         return after
 
-    def _through_locks(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
+    def _locks(self, cut: Cut, broken: list[str], op: ops.Operation) -> Iterator[str]:
+        if isinstance(op, WHOLESALE) and any(type(each) is type(op) for each in self.granted):
+            return
         free = self._own_locks.union(*map(_named, self.granted))
-        sweeping = isinstance(op, HIDING + WHOLESALE)
-        try:
-            if isinstance(op, ops.Unlock) and op.id in _locked(cut) - free:
-                raise Locked(cut, [find(cut, op.id)])
-            return apply(cut, [op], material)
-        except Locked as locked:
-            if not (sweeping or set(locked.ids) <= _named(op)):
-                raise
-            if not (set(locked.ids) <= free or op in self.granted or self._swept(op)):
-                names = listed([name(cut, find(cut, id_)) for id_ in locked.ids])
-                raise NeedsConsent(op, f"break the lock on {names}") from locked
-        return apply_as_asked(cut, [op], material, named=True)
+        if names := [name(cut, find(cut, id_)) for id_ in broken if id_ not in free]:
+            yield f"break the lock on {listed(names)}"
 
-    def _swept(self, op: ops.Operation) -> bool:
-        return isinstance(op, WHOLESALE) and any(type(each) is type(op) for each in self.granted)
-
-    def _check_hidden(self, cut: Cut, after: Cut, op: ops.Operation, material: Material) -> None:
+    def _hidden(self, cut: Cut, after: Cut, op: ops.Operation, material: Material) -> Iterator[str]:
         if not isinstance(op, OPENING):
             return
         rules = cut.rules
@@ -100,24 +90,37 @@ class ForUser:
                 rules = rules.model_copy(update={"spoiler_share": each.share})
             elif isinstance(each, ops.UseOnly):
                 rules = rules.model_copy(update={"only": each.film})
-        was, allowed, now = (
+        was, still, now = (
             material.facts.flags(hidden(material, each)) for each in (cut.rules, rules, after.rules)
         )
-        if (was & allowed & ~now).any():
-            if isinstance(op, ops.UseOnly):
-                raise NeedsConsent(op, "use parts of the film that you had ruled out")
+        if not (was & still & ~now).any():
+            return
+        if isinstance(op, ops.UseOnly):
+            yield "use parts of the film that you had ruled out"
+        else:
             left = f"only the last {op.share:.0%}" if op.share else "none"
-            raise NeedsConsent(op, f"open the spoiler zone, leaving {left} of the story hidden")
+            yield f"open the spoiler zone, leaving {left} of the story hidden"
 
-    def _check_text(self, cut: Cut, after: Cut, op: ops.Operation) -> None:
+    def _text(self, cut: Cut, after: Cut) -> Iterator[str]:
         if self.words is None:
             return
         known = " ".join([self.words, *_texts(cut)])
         if after.title and not _vocabulary(after.title.text) <= _vocabulary(known):
-            raise NeedsConsent(op, f'make the title "{after.title.text}"')
+            yield f'make the title "{after.title.text}"'
         for text in _texts(after):
             if what := invention(text, known):
-                raise NeedsConsent(op, f'put {what} that you did not give on a card, "{text}"')
+                yield f'put {what} that you did not give on a card, "{text}"'
+
+
+def _through_locks(cut: Cut, op: ops.Operation, material: Material) -> tuple[Cut, list[str]]:
+    """The cut that the user would get for the operation, and the ids of the locks that give way."""
+    try:
+        after = apply(cut, [op], material)
+    except Locked:
+        after = apply_as_asked(cut, [op], material, named=True)
+        changes = difference(cut, after)
+        return after, [each.old.id for each in changes if each.old and each.old.locked]
+    return after, sorted(_locked(cut) - _locked(after))
 
 
 @dataclass(frozen=True)
@@ -179,8 +182,4 @@ def _texts(cut: Cut) -> Iterator[str]:
 
 def _vocabulary(text: str) -> set[str]:
     """Its words, or in a script that has no spaces, its characters."""
-    return set(
-        re.findall(
-            r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+", text.casefold()
-        )
-    )
+    return set(re.findall(rf"[{UNSPACED}]|[^\W{UNSPACED}]+", text.casefold()))

@@ -127,7 +127,7 @@ def _adding(cut: Cut, words: Wording, slot: Placed, too_black: bool, seen: bool)
     if isinstance(words, str):
         seconds = cut.rate.seconds(slot.frames)
         return ops.AddCard(text=words, to=to, seconds=seconds, over_picture=too_black or None)
-    in_gap = any(gap.at_frame <= slot.at_frame and slot.end_frame <= gap.end_frame for gap in cut.gaps)
+    in_gap = any(x.at_frame <= slot.at_frame and slot.end_frame <= x.end_frame for x in cut.gaps)
     return ops.AddLine(film_s=(words.start_s + words.end_s) / 2, to=to, on_screen=in_gap and seen)
 
 
