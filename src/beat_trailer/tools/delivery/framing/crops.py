@@ -21,8 +21,8 @@ HEADS, BODIES, CENTRE = 2.5, 2.0, 0.15
 """What each counts for, against 1 for the cues that need no model."""
 STEADY = 0.35
 """The say of the whole clip in each moment, so that one mistake of the model moves nothing."""
-UNSEEN = 0.3
-"""The say of a moment that only those cues judge."""
+UNSEEN, FACED = 0.3, 2.5
+"""The say of a moment that only those cues judge, and what a large face adds to another's 1."""
 RIVAL = 0.35
 """A second face of this weight beside the first makes it matter who speaks."""
 
@@ -42,8 +42,8 @@ def find_crops(
                 edges = [min(max(centre - share / 2, 0), 1 - share)] * 3
             else:
                 looks = look_at(film, cut.picture, clip.source_frames, cache)
-                scores = _scores(looks, _heads(cut, clip, film, looks, cache), share, axis)
-                say = np.where(np.isin(np.arange(len(MOMENTS)), looks.seen), 1, UNSEEN)
+                heads = _heads(cut, clip, film, looks, cache)
+                scores, say = _scores(looks, heads, share, axis), _say(looks, heads)
                 path = best_path(scores, MOMENTS, say, share, cut.rate.seconds(clip.frames))
                 edges = (path * (1 - share)).tolist()
             start, middle, end = (
@@ -72,6 +72,14 @@ def _heads(cut: Cut, clip: Clip, film: Film, looks: Looks, cache: Cache) -> list
     if (look := speakers_look(film, spoken, cache)) is None:
         return seen
     return [favouring(look, *each) for each in zip(seen, looks.layouts, strict=True)]
+
+
+def _say(looks: Looks, heads: list[list[Head]]) -> Maps:
+    """How much each moment matters."""
+    say = np.full(len(MOMENTS), UNSEEN)
+    faces = [max((x.facing * min(x.weight, 1) for x in each), default=0) for each in heads]
+    say[looks.seen] = 1 + FACED * np.array(faces)
+    return say
 
 
 def _scores(looks: Looks, heads: list[list[Head]], share: float, axis: int) -> Maps:

@@ -11,7 +11,7 @@ from beat_trailer.tools.delivery.framing.interest import Maps
 
 PLACES = np.linspace(0, 1, 49)
 """Where a crop may lie, from one end of its travel to the other."""
-PLAIN_HEAD = (0.11, 0.36)
+PLAIN_HEAD = (0.1, 0.33)
 """Between these weights a head goes from a likely mistake, which is ignored, to a sure one."""
 RIVAL_POWER = 2
 """A head counts by this power of its weight beside the weightiest, so that one is chosen."""
