@@ -107,7 +107,7 @@ def export(
             with _guarded(home, cut, [path], inputs):
                 write_cut(cut, path)
             written.append(path)
-        return written
+        return list(dict.fromkeys(written))
 
 
 def crops(

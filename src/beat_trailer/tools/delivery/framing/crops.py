@@ -17,7 +17,7 @@ from beat_trailer.tools.delivery.framing.speaker import favouring, speakers_look
 
 NEARLY_WHOLE = 0.97
 """A crop that keeps this share of the picture is simply centred."""
-HEADS, BODIES, CENTRE = 2.5, 2.0, 0.15
+HEADS, BODIES, CENTRE = 2.5, 2.0, 0.3
 """What each counts for, against 1 for the cues that need no model."""
 STEADY = 0.35
 """The say of the whole clip in each moment, so that one mistake of the model moves nothing."""

@@ -49,7 +49,9 @@ class Looks:
 
     @cached_property
     def cues(self) -> Maps:
-        return interest(self.frames, self.following)
+        """Taken with the shadows raised, or any lamp would outdo a figure in the dark."""
+        curve = _lift(float(np.median(self.frames)))
+        return interest(curve[self.frames], curve[self.following])
 
 
 def look_at(film: Film, picture: Box, frames: slice, cache: Cache) -> Looks:
@@ -106,6 +108,10 @@ def see_once(image: Image.Image, key: object, cache: Cache) -> tuple[Floats, Flo
 
 def _lifted(image: Image.Image) -> Image.Image:
     """A dark still with its shadows raised, since the model finds nobody in them."""
-    median = np.clip(np.median(image.convert("L")) / 255, 0.01, LIT)
-    power = max(np.log(LIT) / np.log(median), MOST_LIFT)
-    return image.point(lambda level: round(255 * (level / 255) ** power))
+    return image.point(_lift(float(np.median(image.convert("L")))).tolist() * 3)
+
+
+def _lift(median: float) -> NDArray[np.uint8]:
+    """What each level becomes in a picture of this median grey."""
+    power = max(np.log(LIT) / np.log(np.clip(median / 255, 0.01, LIT)), MOST_LIFT)
+    return np.asarray(np.rint(255 * np.linspace(0, 1, 256) ** power), np.uint8)
