@@ -68,7 +68,7 @@ def test_what_the_user_keeps_out_is_not_shown_either(desk, material):
 
 def test_a_line_is_found_by_rough_words_at_a_time_that_add_line_takes(desk):
     (row,) = call(desk, "search_lines", words="hold stil little").text.splitlines()
-    assert not call(desk, "add_line", film_s=float(row.split()[0])).refused
+    assert not call(desk, "add_line", film_s=float(row.split()[1])).refused
     assert "Hold still, little one." in [line.text for line in desk.cut.lines]
 
 

@@ -15,7 +15,7 @@ from beat_trailer.progress import note
 from beat_trailer.prompts import render
 from beat_trailer.tools.editing.material import Material
 
-MOST_FINDINGS_SHOWN = 20
+MOST_FINDINGS_SHOWN, SCENES_SHOWN = 20, 40
 
 
 def reviewed(
@@ -27,11 +27,12 @@ def reviewed(
     context: RunContext,
 ) -> Critique:
     """The measured critique, with the model's operations. They leave the items in `kept` alone."""
-    desk = Desk(cut, material, _mandate(request, cut, kept))
+    desk = Desk(cut, material, _mandate(request, cut, kept), measures=True)
     task = render(
         "review_task",
         request=request and texts.quoted(request),
         cut=texts.cut_text(cut, material),
+        film=texts.film_text(material, cut.rules, SCENES_SHOWN),
         findings=critique.findings[:MOST_FINDINGS_SHOWN],
         free=[clip.id for clip in cut.clips if clip.id not in kept] if kept else None,
     )

@@ -115,14 +115,15 @@ class ToolLoop:
         self._turns.append(
             _Turn(reply.model_copy(update={"tool_calls": calls, "invalid_tool_calls": []}))
         )
-        images: list[Image.Image] = []
+        images, sources, first = list[Image.Image](), list[str](), len(self._turns)
         for call in calls:
             answer = self._call(call["name"], call["args"], call in broken)
             text = answer.text + f"\n{LAST_TURN}" * (last and call is calls[-1])
             self._turns.append(_Turn(ToolMessage(text, tool_call_id=call["id"])))
             images += answer.images
+            sources += [f"call {len(self._turns) - first} ({call['name']})"] * len(answer.images)
         if images:
-            said = HumanMessage("The pictures from those calls, in their order.")
+            said = HumanMessage(f"These pictures are from: {', '.join(sources)}.")
             self._turns.append(_Turn(said, images))
 
     def _call(self, name: str, arguments: dict[str, Any], broken: bool) -> Answer:

@@ -35,7 +35,7 @@ class Move(Message):
 
 
 class Swap(Message):
-    """Exchange the places of two clips, two cards or two lines."""
+    """Exchange the places of two clips, two cards or two lines. Each keeps about its length."""
 
     op: Literal["swap"] = "swap"
     id: str
@@ -319,7 +319,7 @@ class PlannedLine(Message):
 
 
 class PlannedPart(Message):
-    """About `seconds` of the trailer, drawn from `passages` of the film in this order. It opens on
+    """About `seconds` of the trailer, drawn from `passages` of the film in this order; one of up to 4 s names a shot. It opens on
     its `card`, if it has one, and then its `lines` are heard."""
 
     name: PartName

@@ -18,6 +18,8 @@ class Part(Message):
     scenes: list[Span] = []
     """The film time that it draws on, in the order of showing: a scene each, or a passage of a
     long one. They share its time evenly. With none, it may draw on the whole film."""
+    shots: list[Span] = []
+    """Moments that wait for a slot, in order. They take theirs before the search does."""
     characters: list[NonNegativeInt] = []
     """Who it stays with, by their ids in the film's index."""
     lines: list[str] = []

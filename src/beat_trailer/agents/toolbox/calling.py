@@ -1,6 +1,6 @@
 """Offering tools to a model, and carrying out its calls. A tool is a `Tool` or an operation."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, cast, get_args
 
@@ -14,15 +14,18 @@ from beat_trailer.agents.toolbox.looking import LOOKING, VIEWING, Answer, Tool
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Message
+from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.operations import AnyOperation, Operation
 from beat_trailer.tools.editing.changes import describe_changes
+from beat_trailer.tools.editing.checks.story import check_story
+from beat_trailer.tools.editing.material import Material
 
 Tools = Mapping[str, type[Message]]
 
 OPERATIONS: tuple[type[Message], ...] = get_args(AnyOperation)
 POLISHING: tuple[type[Message], ...] = (
     *(ops.Replace, ops.Slip, ops.Remove, ops.Insert, ops.Move, ops.Swap, ops.Trim, ops.Hold),
-    *(ops.SetTransition, ops.SetCard, ops.ShowSpeaker, ops.HearFilm),
+    *(ops.SetTransition, ops.SetCard, ops.AddLine, ops.ShowSpeaker, ops.HearFilm),
 )
 """What the Aligner's and the Critic's models are given. None of them changes a rule."""
 KEPT_KEYWORDS = {"type", "description", "enum", "properties", "items", "required", "anyOf"}
@@ -69,7 +72,17 @@ def _edit(desk: Desk, operation: Operation) -> Answer:
     else:
         came = (texts.item_text(cut, x, material) for x in cut.items() if x.id not in known)
         rows = [" ".join([*describe_changes(before, cut), *notes]), *came]
+    if desk.measures and not cut.mostly_gaps:
+        rows += _new_faults(before, cut, material)
     return Answer("\n".join(rows), pictures.clip_sheets(cut, clips, material) if desk.sees else [])
+
+
+def _new_faults(before: Cut, after: Cut, material: Material) -> Iterator[str]:
+    had = [] if before.mostly_gaps else check_story(material, before)
+    counts = {verdict.rule: len(verdict.faults) for verdict in had}
+    for verdict in check_story(material, after):
+        for fault in verdict.faults if len(verdict.faults) > counts.get(verdict.rule, 0) else []:
+            yield f"BEAT now measures a fault at {after.rate.seconds(fault.at_frame):.1f}: {fault.text}."
 
 
 def _plain(schema: dict[str, Any]) -> dict[str, Any]:

@@ -27,6 +27,8 @@ class Desk:
     mandate: Mandate
     sees: bool = True
     """Whether the model is shown pictures."""
+    measures: bool = False
+    """Whether it is told of the faults that a change brings. One that takes a note is not."""
     steps: list[Step] = field(default_factory=list)
 
     @property

@@ -69,7 +69,7 @@ class ReadFilm(Tool):
 
 class ViewFilm(Tool):
     """See up to 42 stills of a range of the film, each under its time. A wide range tells the
-    story, and a narrow one finds the very moment of an action."""
+    story, and a narrow one finds the very moment of an action. Black and dissolves are left out."""
 
     film: Span
 
@@ -128,7 +128,7 @@ class SearchShots(Tool):
 
 
 class SearchLines(Tool):
-    """The film's lines that can be used, each after its `film_s`: those with some `words`, those in
+    """The film's lines that can be used: those with some `words`, those in
     a range of the `film`, or all. They were transcribed by machine, so a word may be wrong."""
 
     words: Text = ""

@@ -159,6 +159,8 @@ class ForBeat:
         for exclusion in exclusions(material, cut.rules):
             if new[facts.frames(exclusion)].any():
                 raise InputError(f"That footage is kept out ({exclusion.reason}).")
+        if len(after.lines) > len(cut.lines) and not cut.rules.dialogue:
+            raise InputError("Dialogue is off.")
         if len(after.rules.banned_lines) < len(cut.rules.banned_lines):
             raise InputError("That line was taken out, and stays out.")
 

@@ -20,7 +20,10 @@ LARGE_UP_TO, LARGE_COLUMNS = 18, 3
 def clip_sheets(
     cut: Cut, clips: Sequence[Clip], material: Material, closely: bool = False
 ) -> list[Image.Image]:
-    """The middle of each clip, or `closely` its start, middle and end, under its number and id."""
+    """The middle of each clip, or `closely` its start, middle and end, under its number and id.
+
+    There are two stills a second, so a short clip has fewer.
+    """
     facts, stills = material.facts, material.facts.survey.stills.frames
     permitted = permitted_frames(material, cut.rules)
     tiles = []
@@ -34,7 +37,7 @@ def clip_sheets(
             frame = clip.source_frame + share * (clip.source_end - clip.source_frame)
             label = f"{cut.clips.index(clip) + 1} = {clip.id}"
             tiles += [(own[np.abs(stills[own] - frame).argmin()], label)] if len(own) else []
-    return _sheets(facts, tiles)
+    return _sheets(facts, list(dict.fromkeys(tiles)))
 
 
 def film_sheets(facts: Facts, stills: Sequence[int] | Ints) -> list[Image.Image]:

@@ -155,7 +155,7 @@ def lines_text(material: Material, rules: Rules, lines: Sequence[SpokenLine], mo
             break
         speaker = story.speaker(material.facts.frames(line))
         rows[line.start_s] = (
-            f"{(line.start_s + line.end_s) / 2:.1f} ({line.length_s:.1f} long"
+            f"film_s {(line.start_s + line.end_s) / 2:.1f} (plays {_span(line)}"
             + f", character {speaker} seen" * bool(speaker)
             + ", taken out earlier" * line.is_among(rules.banned_lines)
             + f") {_said(line.text)}"

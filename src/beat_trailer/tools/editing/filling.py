@@ -19,6 +19,7 @@ from beat_trailer.tools.editing.operations.lines import spoken_at
 from beat_trailer.tools.editing.operations.mending import mended
 from beat_trailer.tools.editing.operations.places import at
 from beat_trailer.tools.editing.parts import kendall_tau, with_lines_noted, with_parts_around
+from beat_trailer.tools.editing.planning.named_shots import with_named_shots
 from beat_trailer.tools.editing.planning.outlining import with_outline
 from beat_trailer.tools.editing.planning.placing import Wording, place_words
 from beat_trailer.tools.editing.sightings import ruled_out
@@ -85,7 +86,7 @@ def with_picture(material: Material, cut: Cut) -> Cut:
     A first cut is outlined before it is filled, and once more if it strays from the film's order.
     """
     outlined, telling = with_outline(material, cut), material.preset.telling
-    filled = _with_shots(material, outlined)
+    filled = _with_shots(material, with_named_shots(material, outlined))
     if telling and outlined is not cut and kendall_tau(filled) < telling.least_tau:
         stricter = replace(telling, most_disorder=telling.most_disorder * 2 / 3)
         onward = replace(material.preset, telling=stricter)

@@ -23,6 +23,26 @@ def test_an_outline_recuts_all_but_what_is_the_users(do, cut, material):
     assert seen == [True, False]
 
 
+def test_named_shots_take_their_slots_in_the_order_given(do, cut, material):
+    times = [moment_of(material, *each) for each in [("forest", 2), ("alley", 0), ("sunset", 1)]]
+    passages = [{"start_s": at_s - 0.5, "end_s": at_s + 0.5} for at_s in times]
+    after = do(cut, ops.SetOutline(**outline_of(material, climax={"passages": passages})))
+    spans = [clip.source(cut.rate) for clip in after.clips]
+    places = [next(n for n, x in enumerate(spans) if x.start_s < t < x.end_s) for t in times]
+    assert places == sorted(places)
+    assert all(
+        abs(spans[n].start_s + spans[n].end_s - 2 * t) < 0.3
+        for n, t in zip(places, times, strict=True)
+    )
+
+
+def test_a_named_shot_that_finds_no_slot_is_reported(do, cut, material, notes):
+    times = [moment_of(material, "sunset", nth) for nth in (0, 1)]
+    last = {"passages": [{"start_s": at_s - 1, "end_s": at_s + 1} for at_s in times]}
+    do(cut, ops.SetOutline(**outline_of(material, **{"last image": last})))
+    assert any('"last image" has slots of' in each for each in notes)
+
+
 def ids(cut):
     return {item.id for item in cut.items()}
 

@@ -21,6 +21,7 @@ from beat_trailer.tools.editing.operations.places import opening_cards
 from beat_trailer.tools.editing.planning.phrasing import last_image_frame
 from beat_trailer.tools.editing.sound.design import is_own, withdrawn
 
+NAMES_A_SHOT_S = 4.0
 MOST_SPEECH = 1.3
 """Against the seconds of speech that suit the trailer's length."""
 
@@ -40,6 +41,7 @@ def set_outline(cut: Cut, op: ops.SetOutline, material: Material) -> Cut:
             name=part.name,
             start=start / cut.hit_frame,
             scenes=[_whole_takes(cut, passage, material) for passage in part.passages],
+            shots=[each for each in part.passages if each.length_s <= NAMES_A_SHOT_S],
             characters=part.characters,
             asked=True,
         )
@@ -74,10 +76,10 @@ def _cleared(cut: Cut) -> Cut:
 
 
 def _starts(cut: Cut, parts: list[ops.PlannedPart], material: Material) -> list[int]:
-    """The beat on which each part begins, and then the last hit. The last image is held for as
+    """The beat on which each part begins, and then the last hit. A silent last image is held as
     long as the phrasing holds it, and the other parts share the rest."""
     phrasing, ends = material.preset.phrasing, [cut.hit_frame]
-    if phrasing and parts[-1].name == "last image":
+    if phrasing and parts[-1].name == "last image" and not (parts[-1].lines or parts[-1].card):
         parts, ends = parts[:-1], [last_image_frame(cut, phrasing), cut.hit_frame]
     told = np.cumsum([0, *(part.seconds for part in parts)])
     edges = np.array(edges_of(cut.steps))

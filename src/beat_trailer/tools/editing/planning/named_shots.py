@@ -1,0 +1,85 @@
+"""Giving slots to the shots that an outline names, before the search fills the rest."""
+
+import numpy as np
+
+from beat_trailer.aligner.arrays import Flags, runs
+from beat_trailer.messages.base import Span, clock
+from beat_trailer.messages.cut import Clip, Cut, Gap, Placed
+from beat_trailer.messages.outline import Outline
+from beat_trailer.progress import note
+from beat_trailer.tools.editing.changes import listed
+from beat_trailer.tools.editing.guard import usable_frames
+from beat_trailer.tools.editing.items import added
+from beat_trailer.tools.editing.material import Facts, Material
+from beat_trailer.tools.editing.parts import placed_parts
+from beat_trailer.tools.editing.planning.phrasing import phrased
+from beat_trailer.tools.editing.planning.plan import make_plan
+
+OFF_LENGTH, OFF_PLACE, LATER = 0.2, 0.4, 0.01
+"""Against the worth of 1 that a named shot has in any slot: the cost of each octave by which the
+slot outlasts it, of lying a whole part from its place, and of each shot named before it."""
+REACH_S = 6.0
+
+
+def with_named_shots(material: Material, cut: Cut) -> Cut:
+    """A cut that is mostly gaps, with as many of each part's `shots` as fit its slots in order.
+
+    They are named once: new shots for the same outline are the search's to choose.
+    """
+    phrasing = material.preset.phrasing
+    if not (phrasing and cut.mostly_gaps and any(part.shots for part, _ in placed_parts(cut))):
+        return cut
+    facts, slots = material.facts, phrased(make_plan(cut), phrasing).placed_slots
+    free = usable_frames(material, cut.rules) & ~facts.speech
+    for clip in cut.clips:
+        free[clip.source_frames] = False
+    clips: list[Clip] = []
+    for part, frames in placed_parts(cut):
+        own = [slot for slot in slots if slot.at_frame + slot.frames // 2 in frames]
+        left = list(part.shots)
+        for shot, slot in _matched(facts, free, part.shots, own):
+            if len(room := _room(facts, free, shot)) >= slot.frames:
+                middle = facts.rate.frame((shot.start_s + shot.end_s) / 2)
+                first = int(np.clip(middle - slot.frames // 2, room.start, room.stop - slot.frames))
+                clips.append(Clip(**slot.model_dump(), source_frame=first, reason="chosen"))
+                free[clips[-1].source_frames] = False
+                left.remove(shot)
+        shown = [clip.source(cut.rate) for clip in (*cut.clips, *clips)]
+        if times := [clock(x.start_s) for x in left if not any(map(x.overlaps, shown))]:
+            lengths = ", ".join(f"{cut.rate.seconds(slot.frames):.1f}" for slot in own) or "0"
+            note(
+                f'The part "{part.name}" has slots of {lengths} s, and none for the film at '
+                f"{listed(times)}."
+            )
+    taken = {clip.at_frame for clip in clips}
+    gaps = [Gap(**x.model_dump(), one_clip=True) for x in slots if x.at_frame not in taken]
+    outline = Outline(parts=[x.model_copy(update={"shots": []}) for x, _ in placed_parts(cut)])
+    return added(cut.model_copy(update={"gaps": gaps, "outline": outline}), *clips)
+
+
+def _room(facts: Facts, free: Flags, shot: Span) -> range:
+    """The free frames of one shot that hold the most of the passage."""
+    named = facts.frames(shot)
+    first, end = facts.in_shot(named.start, named.stop + 1, REACH_S)
+    found = [range(a, b) for a, b in (first + runs(free[first:end])).tolist()]
+    shared = {x: min(x.stop, named.stop + 1) - max(x.start, named.start) for x in found}
+    return max((x for x in found if shared[x] > 0), key=shared.__getitem__, default=range(0))
+
+
+def _matched(
+    facts: Facts, free: Flags, shots: list[Span], slots: list[Placed]
+) -> list[tuple[Span, Placed]]:
+    """The worthiest pairs that keep the order of both."""
+    best: list[list[tuple[float, list[tuple[Span, Placed]]]]]
+    best = [[(0.0, [])] * (len(slots) + 1) for _ in range(len(shots) + 1)]
+    for i, shot in enumerate(shots):
+        room = len(_room(facts, free, shot))
+        for j, slot in enumerate(slots):
+            choices = [best[i][j + 1], best[i + 1][j]]
+            if room >= slot.frames:
+                longer = np.log2(facts.rate.seconds(slot.frames) / max(shot.length_s, 1))
+                away = abs((i + 0.5) / len(shots) - (j + 0.5) / len(slots))
+                worth = 1 - OFF_LENGTH * abs(longer) - OFF_PLACE * away - LATER * i
+                choices.append((best[i][j][0] + worth, [*best[i][j][1], (shot, slot)]))
+            best[i + 1][j + 1] = max(choices, key=lambda choice: choice[0])
+    return best[-1][-1][1]
