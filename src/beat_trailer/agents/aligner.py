@@ -51,7 +51,6 @@ def complete(cut: Cut, job: Job, material: Material, context: RunContext) -> tup
     except Stopped as stop:
         note(f"The writer's model was stopped, as {stop}, so BEAT wrote the outline itself.")
         return fill_or_hold(cut, material)
-    desk.tell_notes()
     return desk.cut, [
         f"{models.describe('writer')} wrote the outline, the lines and the cards.",
         said,

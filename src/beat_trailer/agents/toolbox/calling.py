@@ -82,7 +82,8 @@ def _new_faults(before: Cut, after: Cut, material: Material) -> Iterator[str]:
     counts = {verdict.rule: len(verdict.faults) for verdict in had}
     for verdict in check_story(material, after):
         for fault in verdict.faults if len(verdict.faults) > counts.get(verdict.rule, 0) else []:
-            yield f"BEAT now measures a fault at {after.rate.seconds(fault.at_frame):.1f}: {fault.text}."
+            at_s = after.rate.seconds(fault.at_frame)
+            yield f"BEAT now measures a fault at {at_s:.1f}: {fault.text}."
 
 
 def _plain(schema: dict[str, Any]) -> dict[str, Any]:
