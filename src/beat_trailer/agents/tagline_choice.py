@@ -1,6 +1,7 @@
 """Taglines with no language model: they name what the film surely shows, in its own tone."""
 
 from collections.abc import Callable, Iterator
+from itertools import starmap
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from beat_trailer.tools.analysis.pictures.wording import Contrast
 from beat_trailer.tools.editing.guard import story_end, story_samples
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.naming import FIGURES, PLACES, Sight, entrance, sights
+from beat_trailer.tools.editing.stakes import Stake, story_stakes
 
 LEAD_SHARE, SUBJECT_SHARE = 0.08, 0.25
 """A figure that is sure in this much of a film can be introduced, and be called its subject."""
@@ -26,20 +28,29 @@ GIANT, LITTLE, GENTLE, FIERCE = 0.035, -0.025, -0.008, 0.02
 def choose_taglines(
     material: Material, rules: Rules, style: str, count: int, allowed: Callable[[str], bool]
 ) -> Taglines:
-    """Up to `count` that are `allowed`, in the story's order. Figures are taken before places."""
+    """Up to `count` that are `allowed`, in the story's order. Figures are taken first, then what
+    is at stake, or places if that is not known."""
     samples = story_samples(material, rules)
     figures = sights(material, rules, FIGURES)
     threats = [x for x in figures if style != "playful" and _is_fierce(material, samples, x)]
-    cards = [
-        *_figure_cards(material, samples, figures, style),
-        *_place_cards(material, rules, threats),
+
+    def of_sight(text: str, sight: Sight) -> Stake:
+        why = f"{sight.noun} is in {sight.share:.0%} of the stills"
+        return Stake(text, entrance(samples, sight.shown), why)
+
+    stakes = [each for each in story_stakes(material, rules) if allowed(each.text)]
+    offered = [
+        *starmap(of_sight, _figure_cards(material, samples, figures, style)),
+        *(stakes or starmap(of_sight, _place_cards(material, rules, threats))),
     ]
-    cards = [(text, sight) for text, sight in cards if allowed(text)][:count]
-    cards.sort(key=lambda each: entrance(samples, each[1].shown))
-    seen = ", ".join(f"{sight.noun} ({sight.share:.0%} of its stills)" for _, sight in cards)
-    how = f"The cards name what the film shows: {seen}."
+    cards: list[Stake] = []
+    for card in offered:
+        if allowed(card.text) and all(card.why != each.why for each in cards):
+            cards.append(card)
+    cards = sorted(cards[:count], key=lambda card: card.frame)
+    how = f"The cards say what the film shows: {'; '.join(card.why for card in cards)}."
     return Taglines(
-        texts=[text for text, _ in cards],
+        texts=[card.text for card in cards],
         style=style,
         how=how if cards else "There is no tagline: the film shows nothing sure enough to name.",
     )

@@ -10,6 +10,7 @@ from scipy.special import softmax
 from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.messages.dialogue import SpokenLine
 from beat_trailer.messages.rules import Rules
+from beat_trailer.tools.analysis.dialogue.sentences import words as words_of
 from beat_trailer.tools.analysis.pictures import vocabulary
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.analysis.pictures.vocabulary import SETTINGS, Family
@@ -17,6 +18,7 @@ from beat_trailer.tools.analysis.pictures.wording import Contrast, showing
 from beat_trailer.tools.editing.guard import story_end, story_samples, usable_frames
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.planning.placing import Wording
+from beat_trailer.tools.editing.stakes import pronouns, story_stakes
 
 FIGURES = vocabulary.FIGURES, vocabulary.NO_FIGURE
 PLACES = vocabulary.PLACES, vocabulary.NO_PLACE
@@ -73,20 +75,35 @@ def named(material: Material, samples: Samples, text: str) -> Floats | None:
     return np.max(found, axis=0) if found else None
 
 
+def named_by_card(material: Material, samples: Samples, text: str) -> Floats | None:
+    """As `named`. One that names nothing else names the lead by their "she" or "he"."""
+    if (beliefs := named(material, samples, text)) is not None:
+        return beliefs
+    story = material.services.story(samples.until_frame)
+    if not (story.lead and set(pronouns(story.lead) or ()) & set(words_of(text))):
+        return None
+    return material.services.presence(samples, f"character {story.lead.id}")
+
+
 def story_shares(
     material: Material, rules: Rules, words: Sequence[Wording]
 ) -> dict[Wording, float]:
     """How far through the story each line is spoken, and what each tagline names comes into it.
 
-    The first line comes before any tagline, which waits until what it names is seen again.
+    The first line comes before any tagline, which waits until what it names is seen again. A card
+    of the stakes comes where the story has raised them.
     """
     rate, end = material.facts.rate, max(story_end(material, rules), 1)
     frames: dict[Wording, int] = {
         x: rate.frame(x.start_s) for x in words if isinstance(x, SpokenLine)
     }
     first, samples = min(frames.values(), default=-1), story_samples(material, rules)
-    for text in [x for x in words if isinstance(x, str) and len(samples.still)]:
-        if (beliefs := named(material, samples, text)) is not None:
+    texts = [x for x in words if isinstance(x, str) and len(samples.still)]
+    due = {each.text: each.frame for each in story_stakes(material, rules)} if texts else {}
+    for text in texts:
+        if text in due:
+            frames[text] = due[text]
+        elif (beliefs := named(material, samples, text)) is not None:
             shown = (beliefs > SURE) & usable_frames(material, rules)[samples.frame]
             if (later := shown & (samples.frame > first)).any():
                 frames[text] = entrance(samples, later)

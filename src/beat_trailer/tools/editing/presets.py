@@ -24,6 +24,7 @@ Quality = Literal[
 """`cast` is any main character, and `others` any but the lead. An `entrance` is one of those in
 their first scene, and `face` is any main character's."""
 Role = dict[Quality, float]
+RoleName = PartName | Literal["turn", "reaction"]
 
 
 def _by_act(*weights: float) -> dict[ActName, float]:
@@ -55,24 +56,31 @@ class Phrasing:
     burst_clips: dict[ActName, float] = field(default_factory=lambda: _by_act(0, 0, 2.5, 3.5, 0))
     reaction_s: float = 1.5
     """The clip that ends the outline's obstacle lasts at least this long."""
+    shortest_told_s: float = 1.1
+    """No clip of the wish, the obstacle or a conversation is shorter, if it can be helped."""
     last_image_s: float = 2.3
-    shortest_last_image_s: float = 1.5
+    shortest_last_image_s: float = 1.25
     """It may give beats to the clip before, for the sake of a better shot."""
-    longest_s: float = 5.0
+    longest_s: float = 4.0
+    stall: float = 6.0
+    """The cost of a longer slot, which only slow music may have."""
     longest_told_s: float = 2.9
     """In the wish and the obstacle, few of the shots that tell them last longer than this."""
-    least_spread: float = 0.6
+    longest_climax_s: float = 2.3
+    least_spread: float = 0.57
     """Real trailers' median is 0.63, and a quarter of them are under 0.53."""
-    most_alike: float = 0.34
-    leeway: float = 0.05
+    most_alike: float = 0.36
+    leeway: float = 0.025
     """By how much the finished cut may miss those two."""
+    margin: float = 0.03
+    """By how much slots must beat them if they are not fitted to the footage, and will be bent."""
     across_hit: float = 2.5
     weak_beat: dict[str, float] = field(
         default_factory=lambda: {"downbeat": 0.0, "half bar": 0.08, "beat": 0.22}
     )
 
 
-def _roles() -> dict[PartName | Literal["reaction"], Role]:
+def _roles() -> dict[RoleName, Role]:
     return {
         "hook": {"striking": 0.3, "wide": 0.6, "cast": 0.3, "action": -0.2},
         "who": {"lead's face": 1.0, "cast": 0.8, "action": -0.3},
@@ -84,7 +92,7 @@ def _roles() -> dict[PartName | Literal["reaction"], Role]:
             "moment": 0.3,
             "striking": 0.2,
         },
-        "obstacle": {
+        "turn": {
             "threat": 0.6,
             "action": 0.3,
             "moment": 1.0,
@@ -92,10 +100,17 @@ def _roles() -> dict[PartName | Literal["reaction"], Role]:
             "others": 0.6,
             "face": 0.3,
         },
+        "obstacle": {
+            "threat": 1.4,
+            "tender": 0.5,
+            "others": 1.8,
+            "face": 1.5,
+            "moment": 0.5,
+        },
         "reaction": {"reaction": 2.5},
         "escalation": {"striking": 0.4, "cast": 1.0, "action": 0.2, "moment": 0.4, "wide": 0.2},
-        "climax": {"action": 0.8, "threat": 0.4, "moment": 0.7, "striking": 0.3, "face": 0.6},
-        "last image": {"striking": 0.5, "threat": 0.4, "action": 0.3, "face": 1.0, "moment": 0.4},
+        "climax": {"action": 0.8, "threat": 0.4, "moment": 0.7, "striking": 0.3, "cast": 0.4},
+        "last image": {"striking": 0.5, "threat": 0.9, "action": 0.3, "face": 0.6, "moment": 0.4},
     }
 
 
@@ -103,14 +118,15 @@ def _roles() -> dict[PartName | Literal["reaction"], Role]:
 class Telling:
     """How the outline is written, and how firmly the search keeps to it. Units are `Weights`'."""
 
-    roles: dict[PartName | Literal["reaction"], Role] = field(default_factory=_roles)
-    """What each part wants of a shot. The obstacle's last clip is the reaction to it."""
+    roles: dict[RoleName, Role] = field(default_factory=_roles)
+    """What each part wants of a shot. The obstacle's last clip is the reaction to it, and
+    `turn` is what its scene is found by."""
     shares: dict[PartName, float] = field(
         default_factory=lambda: {
             "hook": 0.8,
             "who": 1.6,
-            "want": 3.0,
-            "obstacle": 2.3,
+            "want": 2.8,
+            "obstacle": 2.7,
             "escalation": 2.0,
         }
     )
@@ -124,10 +140,13 @@ class Telling:
     """Lost by a turn for the square of its distance from the middle of the footage."""
     misplaced_clip: float = 0.15
     misplaced_card: float = 0.45
-    """The cost of a part that holds a line's picture or a card that belongs to another. A part
-    also costs the square of how far it is from its share, over that share."""
-    most_disorder: float = 0.26
-    """How far the climax may lower Kendall's tau by going back for action."""
+    misplaced_stake: float = 2.0
+    """The cost of a part that holds a line's picture, a card or a stake that belongs to another.
+    A part also costs the square of how far it is from its share, over that share."""
+    card_opens: float = 0.1
+    """Earned in the same units by a part that begins with a card."""
+    most_disorder: float = 0.37
+    """How far the trailer may lower Kendall's tau by going back for action."""
     least_tau: float = 0.61
     """A first cut that falls below this is outlined again, allowing a third less disorder."""
     told_already: float = 2.5
@@ -137,6 +156,8 @@ class Telling:
         default_factory=lambda: {"hook": -2.0, "want": -0.8, "last image": 2.0}
     )
     """Earned by a passage at the end of those that a part can draw on."""
+    far_worse: float = 1.6
+    """A part leaves out a passage that is this much worse than its best."""
     shared: float = 1.0
     """Lost by a passage that another part draws on."""
     settled: float = 1.0
@@ -152,7 +173,16 @@ class Telling:
     behind: float = 4.0
     """How many times that distance counts for a take from before the scene that is due."""
     undone: float = 15.0
-    """Lost after the obstacle by a take of what led up to it: a cause after its reaction."""
+    """Lost after the obstacle by a take of what led up to it, a cause after its reaction. In a
+    conversation it is lost by a take that a later part draws on."""
+    interruption: float = 14.0
+    """Lost between two lines of one conversation by a take from another scene."""
+    spoiler: float = 25.0
+    asked_spoiler: float = 5.0
+    """Lost by a calm, late take that reads as the happy end. In a part that was asked for, it is
+    less than leaving the part's scenes."""
+    too_soon: float = 4.0
+    """Lost in the escalation by a take from the scenes that are kept for the end."""
     excused: float = 0.8
     """The share of these costs that a subject is spared, if the user or a card has named it."""
     out_of_turn: float = 1.6
@@ -175,11 +205,13 @@ class Telling:
     order: float = 5.0
     """Lost by a cut that goes back across the whole story, where the outline does not."""
     reversal: float = 8.0
-    """Lost by any cut back within a scene: a reaction before its cause."""
+    """Lost by any cut back within a scene, or to the scene before: a reaction before its cause."""
     strictness: dict[PartName, float] = field(
         default_factory=lambda: {"climax": 0.15, "last image": 0.0}
     )
     """The share of those two that counts in a part, where it is not all."""
+    conversation_order: float = 0.1
+    """And between two lines of a conversation, whose listeners can be shown in any order."""
 
 
 @dataclass(frozen=True)
@@ -204,7 +236,7 @@ class Weights:
     """Lost for each standard deviation that a take is darker, flatter or softer than the film."""
     unreadable: float = 1.3
     """Lost for each octave that a clip is shorter than its dark or flat picture takes to read, and
-    steeply more as that nears a whole one."""
+    steeply more as that nears a whole one. It is also lost for each halving of its clarity."""
     outline_asked: float = 0.3
     """The share of `more`, `less`, `mood` and `other_variant` that counts in choosing scenes."""
     motionless: float = 1.0
@@ -240,6 +272,10 @@ class Weights:
     )
     accent: float = 0.3
     """Earned by cutting on a hard hit."""
+    flash: float = 6.0
+    """Lost by a clip that is too short for the scene that is due to be read."""
+    stall: float = 15.0
+    """Lost by a clip that outlasts both its slot and the phrasing's longest."""
     across_acts: float = 3.5
     """Lost by a clip that runs into the next act: less than a scrap of a clip before it would."""
 

@@ -81,9 +81,6 @@ TERMS = {
         "The cost of a calm, late shot that looks like the story's resolution",
         fault="looking like the story's resolution",
     ),
-    "stall": Term(
-        "The cost of holding a shot in which little moves", fault="moving too little to be held"
-    ),
     "saved for last": Term(
         "The cost of resembling the image kept for the end",
         fault="being the image kept for the end, or like it",
@@ -93,6 +90,8 @@ TERMS = {
     "pace": Term("The cost of missing the length that is wanted here"),
     "phrasing": Term("Filling a slot of the planned rhythm exactly"),
     "scrap": Term("The cost of being too short to see, or of dividing one clip's place"),
+    "flash": Term("The cost of being too short for its scene to be read"),
+    "stall": Term("The cost of being held for longer than the planned rhythm allows"),
     "across acts": Term("The cost of running into the next act"),
     "one a bar": Term("The cost of any cut, where each bar is to have one clip"),
     "price": Term(

@@ -43,7 +43,7 @@ def plain(material, cut):
         if clip.id not in spoken
         and clip.frames >= 4 * BEAT
         and any(
-            each and each.id not in spoken and each.frames >= 4 * BEAT
+            each and each.id not in spoken and each.frames >= 3 * BEAT
             for each in (cut.clip_before(clip), cut.clip_after(clip))
         )
         and clear[clip.source_frame - BEAT : clip.source_end + BEAT].all()
@@ -78,7 +78,7 @@ def test_a_moved_clip_takes_its_line_along(cut, do):
 
 @pytest.mark.parametrize("apart", [False, True])
 def test_a_swap_touches_only_the_two(cut, do, apart):
-    ids, alike = order(cut), [n for n, clip in enumerate(cut.clips) if clip.frames == 2 * BEAT]
+    ids, alike = order(cut), [n for n, clip in enumerate(cut.clips) if clip.frames == 3 * BEAT]
     one, other = (alike[-4], alike[-1]) if apart else (7, 8)
     after = do(cut, ops.Swap(id=ids[one], other=ids[other]))
     assert touched(cut, after) == {ids[one], ids[other]}

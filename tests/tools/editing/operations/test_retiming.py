@@ -55,7 +55,7 @@ def test_a_longer_trailer_keeps_every_item_in_order(cut, do):
 
 
 @pytest.mark.parametrize(("start_s", "end_s"), [(25, 41), (41, 57)])
-@pytest.mark.parametrize(("steps", "low", "high"), [(1, 1.25, 1.75), (-1, 0.5, 0.85)])
+@pytest.mark.parametrize(("steps", "low", "high"), [(1, 1.25, 2), (-1, 0.5, 0.85)])
 def test_the_pace_changes_in_its_range_only(cut, do, start_s, end_s, steps, low, high):
     after = do(cut, ops.SetPace(steps=steps, during=Span(start_s=start_s, end_s=end_s)))
     old, new = ([c for c in x.clips if start_s <= c.at_frame / 24 < end_s] for x in (cut, after))

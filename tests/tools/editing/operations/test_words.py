@@ -182,13 +182,16 @@ def test_a_line_from_the_spoiler_zone_is_refused(material, cut, do):
 
 def test_a_line_is_not_crowded_out_past_the_next(cut, do, monkeypatch):
     first, second, _, last = cut.lines
+    long = max((c for c in cut.clips if c.reason == "chosen"), key=lambda c: c.frames)
+    spoken = next(c for c in cut.clips if cut.in_sync(c, second))
     close = do(
         cut,
+        ops.Move(id=long.id, to=Place(where="before", id=spoken.id)),
         ops.Move(id=first.id, to=Place(where="before", id=second.id)),
         ops.Move(id=last.id, to=Place(where="before", id=first.id)),
     )
     monkeypatch.setattr("beat_trailer.tools.editing.operations.row.CROWDING_COST", 0.0)
-    under = next(c for c in close.clips if c.end_frame == second.placed(cut.rate).at_frame)
+    under = next(c for c in close.clips if c.id == long.id)
     close = do(close, *(ops.Lock(id=c.id) for c in close.clips if c.at_frame < under.at_frame))
     after = do(close, ops.Trim(id=under.id, by_s=1.5, edge="end"))
     assert [line.id for line in after.lines] == [line.id for line in close.lines]

@@ -95,7 +95,9 @@ def test_the_outline_reads_with_each_line_in_its_part(material, cut):
 )
 def test_the_outline_outlasts_a_revision(material, cut, op):
     after = revised(material, cut, op)
-    old, new = ([(x.name, x.start, x.scenes) for x in each.outline.parts] for each in (cut, after))
+    old, new = ([(x.name, x.scenes) for x in each.outline.parts] for each in (cut, after))
+    starts = ([x.start for x in each.outline.parts] for each in (cut, after))
+    assert np.allclose(*starts, atol=0.2 if after.frames < cut.frames else 0)
     assert new == old and kendall_tau(after) >= 0.5
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.node_runs import counted
 from beat_trailer.messages.render import MAX_TRUE_PEAK_DB, TARGET_LUFS, Loudness, LoudnessPreset
 from beat_trailer.tools.editing.checks import Fault, Verdict
 from beat_trailer.tools.editing.grid import shortest_clip
@@ -32,7 +33,7 @@ def check_timing(material: Material, cut: Cut) -> Iterator[Verdict]:
 
     starts = [act.at_frame for act in cut.acts[1:] if act.name != "title"]
     faults, _ = _off_marks(cut, starts, facts.downbeats_s, "the act begins off the downbeat")
-    yield Verdict("acts change on downbeats", f"{len(cut.acts)} acts", faults)
+    yield Verdict("acts change on downbeats", counted(len(cut.acts), "act"), faults)
 
     beats = np.array(facts.beats_s) * SAMPLE_RATE
     faults = [
@@ -43,7 +44,7 @@ def check_timing(material: Material, cut: Cut) -> Iterator[Verdict]:
             for at in (part.source_sample + part.samples, after.source_sample)
         )
     ]
-    yield Verdict("splices keep the beat", f"{len(cut.music_parts) - 1} splices", faults)
+    yield Verdict("splices keep the beat", counted(len(cut.music_parts) - 1, "splice"), faults)
 
     permitted = permitted_frames(material, cut.rules)
     faults = [
@@ -74,7 +75,7 @@ def check_timing(material: Material, cut: Cut) -> Iterator[Verdict]:
         for a, b in zip(flashes, flashes[3:], strict=False)
         if b - a < cut.rate.fps
     ]
-    yield Verdict("restrained effects", f"{len(flashes)} flashes", faults)
+    yield Verdict("restrained effects", f"{len(flashes)} flash{'es' * (len(flashes) != 1)}", faults)
 
     title = cut.hit_frame
     held_s = cut.rate.seconds(cut.frames - title)
@@ -97,7 +98,7 @@ def check_words(material: Material, cut: Cut) -> Iterator[Verdict]:
         for line, placed in zip(cut.lines, heard, strict=True)
         if hides[material.facts.frames(line.source)].any()
     ]
-    yield Verdict("lines are apart and safe", f"{len(heard)} lines", faults)
+    yield Verdict("lines are apart and safe", counted(len(heard), "line"), faults)
 
     if not cut.dialogue_stem:
         sources = (cut.rate.frame(line.source_sample / SAMPLE_RATE) for line in cut.lines)
@@ -137,7 +138,7 @@ def check_words(material: Material, cut: Cut) -> Iterator[Verdict]:
         for card in cut.cards
         if any(card.overlaps(line) for line in heard)
     ]
-    yield Verdict("cards are readable", f"{len(cut.cards)} cards", faults)
+    yield Verdict("cards are readable", counted(len(cut.cards), "card"), faults)
 
 
 def check_sound(cut: Cut, loudness: Loudness, preset: LoudnessPreset) -> Iterator[Verdict]:

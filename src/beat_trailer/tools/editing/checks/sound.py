@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from beat_trailer.messages.cut import Cut, Levels
+from beat_trailer.messages.node_runs import counted
 from beat_trailer.messages.render import Loudness
 from beat_trailer.tools.editing.checks import Fault, Verdict
 
@@ -42,7 +43,7 @@ def check_shape(cut: Cut, loudness: Loudness) -> Iterator[Verdict]:
             for lies in (hit.placed(cut.rate) for hit in hits if hit.reason == "chosen")
             if any(x.at_frame < lies.at_frame < x.end_frame for x in map(cut.place_of, cut.lines))
         ]
-        yield Verdict("hits are clear of speech", f"{len(hits)} hits", faults)
+        yield Verdict("hits are clear of speech", counted(len(hits), "hit"), faults)
 
 
 def _is_as_designed(cut: Cut) -> bool:

@@ -5,8 +5,10 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import Floats
 from beat_trailer.errors import InputError
 from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.node_runs import counted
 from beat_trailer.messages.operations import Remove
 from beat_trailer.messages.story import Story
 from beat_trailer.progress import muted
@@ -15,10 +17,11 @@ from beat_trailer.tools.editing.checks import Fault, Verdict
 from beat_trailer.tools.editing.grid import edges_of, jitter
 from beat_trailer.tools.editing.guard import story_end, story_samples
 from beat_trailer.tools.editing.material import Material
-from beat_trailer.tools.editing.naming import SURE, named
+from beat_trailer.tools.editing.naming import SURE, named, named_by_card
 from beat_trailer.tools.editing.operations.apply import apply
 from beat_trailer.tools.editing.parts import kendall_tau, placed_parts
 from beat_trailer.tools.editing.planning.murk import clarity, time_to_read_s
+from beat_trailer.tools.editing.planning.passages import conversations
 from beat_trailer.tools.editing.planning.phrasing import variety
 from beat_trailer.tools.editing.planning.takes import sample_of
 from beat_trailer.tools.editing.planning.telling import LEAD_WITHIN, lead_seen_at, parties_to
@@ -46,7 +49,7 @@ def check_story(material: Material, cut: Cut) -> Iterator[Verdict]:
     yield _rhythm(cut)
     yield _moments(cut, story, shots)
     yield _murk(material, cut)
-    yield from _order(cut, [story.shots[shot].scene for shot in shots])
+    yield from _order(material, cut, story, [story.shots[shot].scene for shot in shots])
     yield _climax(cut, story, shots)
     if story.lead and story.lead.face_shots:
         yield _lead(cut, story)
@@ -112,8 +115,9 @@ def _murk(material: Material, cut: Cut) -> Verdict:
     return Verdict("no murky clip", f"{len(faults)} of {len(cut.clips)} clips", faults)
 
 
-def _order(cut: Cut, scenes: list[int]) -> Iterator[Verdict]:
-    """An order that the user gave the outline is no fault. The climax may intercut freely."""
+def _order(material: Material, cut: Cut, story: Story, scenes: list[int]) -> Iterator[Verdict]:
+    """An order that the user gave the outline is no fault. The climax may intercut freely, and so
+    may the listeners between two lines of a conversation."""
     tau, asked = kendall_tau(cut), any(part.asked for part, _ in placed_parts(cut))
     faults = [Fault(0, "the story is out of order")] * (tau < LEAST_TAU and not asked)
     yield Verdict("the story is in order", f"Kendall's tau is {tau:.2f}", faults)
@@ -122,6 +126,7 @@ def _order(cut: Cut, scenes: list[int]) -> Iterator[Verdict]:
         frames.start for part, frames in placed_parts(cut) if part.name in ("climax", "last image")
     )
     told = min(ends, default=cut.frames)
+    asides = [each.during for each in conversations(material.facts, cut, story)]
     faults = [
         Fault(after.at_frame, "it comes before the last clip in their scene", index + 1)
         for index, (clip, after) in enumerate(pairwise(cut.clips))
@@ -129,8 +134,10 @@ def _order(cut: Cut, scenes: list[int]) -> Iterator[Verdict]:
         and clip.reason == after.reason == "chosen"
         and after.source_frame < clip.source_frame
         and clip.end_frame == after.at_frame < told
+        and not any(map(after.overlaps, asides))
     ]
-    yield Verdict("causes come before reactions", f"{len(faults)} reversals in a scene", faults)
+    figure = f"{counted(len(faults), 'reversal')} in a scene"
+    yield Verdict("causes come before reactions", figure, faults)
 
     alone = sum(len(list(run)) == 1 for _, run in groupby(scenes))
     figure = f"{len(scenes) - alone} of {len(scenes)} clips are beside one of their scene"
@@ -147,8 +154,9 @@ def _climax(cut: Cut, story: Story, shots: list[int]) -> Verdict:
         if part.name == "climax" and not part.asked and clip.at_frame + clip.frames // 2 in frames
     ]
     calm = [index for index in own if action[shots[index]] < np.quantile(action, CALM_SHARE)]
-    # One calm shot, such as a face, sets off the rest.
-    faults = [Fault(cut.clips[n].at_frame, "a calm shot in the climax", n) for n in calm[1:]]
+    # A few calm shots, such as the arrival or a face, set off the rest.
+    spare = calm[max(len(own) // 5, 1) :]
+    faults = [Fault(cut.clips[n].at_frame, "a calm shot in the climax", n) for n in spare]
     return Verdict("the climax is action", f"{len(calm)} of {len(own)} clips are calm", faults)
 
 
@@ -170,8 +178,7 @@ def _words(material: Material, cut: Cut, story: Story) -> Verdict:
     facts, samples = material.facts, story_samples(material, cut.rules)
     sample = [sample_of(facts, samples, clip.source_frame, clip.source_end) for clip in cut.clips]
 
-    def shows(index: int, text: str) -> bool | None:
-        beliefs = named(material, samples, text)
+    def shows(index: int, beliefs: Floats | None) -> bool | None:
         known = beliefs is not None and beliefs.max() > SURE
         return bool(beliefs[sample[index]] > SURE) if beliefs is not None and known else None
 
@@ -186,7 +193,7 @@ def _words(material: Material, cut: Cut, story: Story) -> Verdict:
         if not any(
             cut.in_sync(cut.clips[n], line)
             or any(x.character in parties for x in story.appearances(cut.clips[n].source_frames))
-            or shows(n, line.text)
+            or shows(n, named(material, samples, line.text))
             for n in under
         ):
             # The index can miss who it is, so only a picture of nobody is worth replacing.
@@ -197,7 +204,8 @@ def _words(material: Material, cut: Cut, story: Story) -> Verdict:
             )
     for card in cut.taglines:
         after = next((n for n, c in enumerate(cut.clips) if c.end_frame > card.end_frame), None)
-        if after is not None and (follows := shows(after, card.text)) is not None:
+        subject = named_by_card(material, samples, card.text)
+        if after is not None and (follows := shows(after, subject)) is not None:
             judged += 1
             if not follows:
                 text = "the card is not followed by what it names"

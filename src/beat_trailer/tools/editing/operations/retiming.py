@@ -25,6 +25,7 @@ from beat_trailer.tools.editing.operations.places import closing_cards, frames_o
 from beat_trailer.tools.editing.operations.row import Row
 from beat_trailer.tools.editing.operations.slots import Filler
 from beat_trailer.tools.editing.operations.words import NoRoom, Words, words_at
+from beat_trailer.tools.editing.planning.key_clips import key_clips, with_parts_moved
 
 SAME_LENGTH = 0.03
 """A trailer that grows by less than this share is stretched, and takes no new clips if it can."""
@@ -32,6 +33,9 @@ NEAR_TITLE_S = 6.0
 """A cue this near the last hit keeps its distance from it."""
 BRISK_S = 1.0
 """A cut-down shortens only the clips that last longer than this."""
+KEY_CLIP_DROPS = (40.0, 25.0, 20.0, 9.0, 8.0)
+"""What it costs a cut-down to lose each of the story's key clips. The clip that a card leads into
+costs the last of these, and any other about 2."""
 
 RETIMED = Give(move=0, drift=0.15, resize=0, stretch=2, grow=0.1, scrap=4, drop=14)
 AS_IT_WAS = RETIMED._replace(stretch=10, drop=30)
@@ -83,15 +87,16 @@ def _on_new_music(cut: Cut, frames: int, material: Material) -> Cut:
     target = with_music(cut.model_copy(update={"frames": frames}), edit, material)
     target = target.model_copy(update={"cues": list(_moved_cues(cut, target))})
     groups, cut_down = words_by_need(cut, target), frames < cut.frames
+    keys = [clip.id for clip in key_clips(material, cut)] if cut_down else []
     counts = range(len(groups), -1, -1)
     attempts = [(count, True) for count in counts if cut_down and (count or not groups)]
     for count, own_footage in [*attempts, *((count, False) for count in counts)]:
         kept = [words for group in groups[:count] for words in group]
         with suppress(NoRoom):
-            settled = _retimed(cut, target, kept, own_footage, material).settle(target)
+            settled = _retimed(cut, target, kept, keys, own_footage, material).settle(target)
             if cut_down and not own_footage and not cut.gaps:
                 note("The cut's own footage does not fit the new beats, so a little more is shown.")
-            return settled
+            return with_parts_moved(cut, settled) if cut_down else settled
     raise NoRoom(
         f"What is locked or comes after the title does not fit in {target.length_s:g} s; "
         "unlock or remove some of it."
@@ -99,7 +104,7 @@ def _on_new_music(cut: Cut, frames: int, material: Material) -> Cut:
 
 
 def _retimed(
-    cut: Cut, target: Cut, kept: list[Words], own_footage: bool, material: Material
+    cut: Cut, target: Cut, kept: list[Words], keys: list[str], own_footage: bool, material: Material
 ) -> Row:
     """The row of `cut`, with each entry wanting its own share of the way through `target`."""
     row, ratio = Row(cut, material), target.hit_frame / cut.hit_frame
@@ -120,6 +125,7 @@ def _retimed(
     elif own_footage:
         row.may_end_early = False
     ending, ranks = row.ending, clip_ranks(cut)
+    announced = {card.end_frame for card in kept if isinstance(card, Card)}
     for index, entry in enumerate(row.entries):
         item = entry.item
         if index >= ending:
@@ -128,6 +134,10 @@ def _retimed(
         entry = replace(entry, at_frame=round(_moved(entry.at_frame, cut, target)))
         if isinstance(item, Clip):
             entry = _clip_entry(entry, item, cut, target, ranks[item.id], own_footage)
+            if item.id in keys:
+                entry = _key_entry(entry, KEY_CLIP_DROPS[keys.index(item.id)])
+            elif keys and item.at_frame in announced:
+                entry = _key_entry(entry, KEY_CLIP_DROPS[-1])
         elif isinstance(item, Gap):
             entry = replace(entry, give=gives.GAP._replace(drop=inf) if entry.ties else gives.GAP)
         else:
@@ -197,6 +207,14 @@ def _clip_entry(
         entry = replace(entry, most=clip.frames + jitter(rate))
     anchored = clip.locked or entry.ties
     return replace(entry, frames=frames, give=give, keeps="start" if anchored else "middle")
+
+
+def _key_entry(entry: Entry, drop: float) -> Entry:
+    """A clip that the story turns on stays, and is the last to be hurried."""
+    give = entry.give
+    return replace(
+        entry, give=give._replace(drop=max(give.drop, drop), stretch=max(give.stretch, 4))
+    )
 
 
 def _closing_entry(entry: Entry, cut: Cut, target: Cut) -> Entry:

@@ -11,7 +11,7 @@ from beat_trailer.messages.cut import Cut
 from beat_trailer.tools.editing.grid import shortest_clip
 from beat_trailer.tools.editing.guard import story_samples
 from beat_trailer.tools.editing.material import Material
-from beat_trailer.tools.editing.planning.phrasing import phrased
+from beat_trailer.tools.editing.planning.holds import paced
 from beat_trailer.tools.editing.planning.plan import Plan, make_plan
 from beat_trailer.tools.editing.planning.problem import build_problem
 from beat_trailer.tools.editing.planning.scoring import requested
@@ -58,8 +58,7 @@ class Candidates:
 
 def plan_for(material: Material, cut: Cut) -> Plan:
     """With the preset's phrasing, if it has one."""
-    plan, phrasing = make_plan(cut), material.preset.phrasing
-    return phrased(plan, phrasing) if phrasing else plan
+    return paced(material, make_plan(cut))
 
 
 def attempts(material: Material, plan: Plan, usable: Flags) -> Iterator[Attempt]:

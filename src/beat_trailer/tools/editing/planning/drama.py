@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Floats, Ints, standardised
+from beat_trailer.aligner.arrays import Flags, Floats, Ints, standardised
+from beat_trailer.messages.rules import Rules
 from beat_trailer.messages.story import Moment, Story
 from beat_trailer.tools.analysis.pictures import wording
 from beat_trailer.tools.analysis.pictures.samples import Samples
@@ -16,6 +17,10 @@ from beat_trailer.tools.editing.presets import Quality
 MAIN_CHARACTERS = 4
 LOUD_MOMENT = 0.4
 """Added to a moment's strength if the film can be heard on it."""
+NEAR_THE_END = 0.15
+"""This last share of what may be shown leads into the ending."""
+WHOLE_STORY = 70
+"""Fewer samples than this are a scene or two, with no loss to tell and no ending to keep back."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,17 @@ def read_drama(services: Services, samples: Samples, traits: Traits, story: Stor
         "reaction": face * (1 + 0.5 * shaken).clip(0),
     }
     return Drama(story, scene, seen, qualities)
+
+
+def resolving(drama: Drama, samples: Samples, rules: Rules) -> Flags:
+    """The samples just before the spoiler zone that would read as the story's happy end: calm
+    ones that are tender, or show another main character."""
+    if not rules.spoiler_share or len(samples.frame) < WHOLE_STORY:
+        return np.zeros(len(samples.frame), bool)
+    is_ = drama.qualities
+    late = samples.frame > (1 - NEAR_THE_END) * samples.until_frame
+    calm = (is_["action"] < 0) & (is_["threat"] < 1)
+    return late & calm & ((is_["others"] > 0) | (is_["tender"] > 0))
 
 
 def weight_of(moment: Moment) -> float:

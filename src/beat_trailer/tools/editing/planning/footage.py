@@ -6,11 +6,12 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import Floats, Ints, runs
 from beat_trailer.messages.base import Span
+from beat_trailer.messages.rules import Rules
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.grid import shortest_clip
 from beat_trailer.tools.editing.guard import story_end, story_samples, usable_frames
 from beat_trailer.tools.editing.material import Facts, Material
-from beat_trailer.tools.editing.planning.drama import Drama, read_drama
+from beat_trailer.tools.editing.planning.drama import Drama, read_drama, resolving
 from beat_trailer.tools.editing.planning.murk import clarity
 from beat_trailer.tools.editing.planning.plan import Plan
 from beat_trailer.tools.editing.planning.scoring import requested
@@ -36,7 +37,7 @@ class Footage:
     frames: int
     """How many usable frames there are in all."""
     appeal: Floats
-    """For each, what it is worth in any role: for being clear, and asked for."""
+    """For each, what it is worth in any role: for being clear, asked for, and no spoiler."""
 
     def __len__(self) -> int:
         return len(self.kept)
@@ -72,25 +73,29 @@ class Footage:
         return found
 
 
-def read_footage(material: Material, plan: Plan) -> Footage | None:
-    """None if the rules leave nothing. Speech counts as usable only if little else is."""
-    facts, cut, weights = material.facts, plan.cut, material.preset.weights
-    samples, usable = story_samples(material, cut.rules), usable_frames(material, cut.rules)
-    if (silent := usable & ~facts.speech).sum() > 1.5 * cut.frames:
+def read_footage(material: Material, rules: Rules, plan: Plan | None = None) -> Footage | None:
+    """None if the rules leave nothing. Speech counts as usable only if too little else is for the
+    plan. Without one, the subjects and moods that were asked for do not count."""
+    facts, weights, telling = material.facts, material.preset.weights, material.preset.telling
+    samples, usable = story_samples(material, rules), usable_frames(material, rules)
+    if (silent := usable & ~facts.speech).sum() > 1.5 * (plan.cut.frames if plan else 0):
         usable = silent
     lengths = np.zeros(len(usable), int)
     for first, end in runs(usable):
         lengths[first:end] = end - first
     cells = zip(samples.first, samples.end, strict=True)
     room = np.array([lengths[first:end].max(initial=0) for first, end in cells], int)
-    if not len(kept := np.flatnonzero(room >= shortest_clip(cut.rate))):
+    if not len(kept := np.flatnonzero(room >= shortest_clip(facts.rate))):
         return None
-    story = material.services.story(story_end(material, cut.rules))
+    story = material.services.story(story_end(material, rules))
     drama = read_drama(material.services, samples, read_traits(material.services, samples), story)
-    asked = requested(material, plan, samples).mean(axis=0)
-    asked -= weights.other_variant * facts.flags(cut.rules.seen)[samples.frame]
+    asked = -weights.other_variant * facts.flags(rules.seen)[samples.frame]
+    if plan:
+        asked = asked + requested(material, plan, samples).mean(axis=0)
     dim = np.log2(clarity(facts.survey)[samples.frame].clip(0.1, 1))
     appeal = weights.outline_asked * asked + weights.unreadable * dim
+    if telling:
+        appeal -= telling.spoiler * resolving(drama, samples, rules)
     return Footage(facts, samples, drama, kept, room[kept], int(usable.sum()), appeal[kept])
 
 

@@ -1,7 +1,7 @@
 """Writing the outline with no model: which scenes tell each part, and how long each part lasts.
 
-The story hangs on its turn: the danger near its middle that the lead is seen to take hard. What
-comes before it says who they are and what they want, and what comes after escalates.
+The story hangs on its turn. What comes before that says who they are and what they want, and what
+comes after escalates.
 """
 
 from collections import Counter
@@ -14,18 +14,22 @@ from beat_trailer.messages.outline import Outline, Part, PartName
 from beat_trailer.tools.editing.guard import usable_frames
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.parts import placed_parts
-from beat_trailer.tools.editing.planning.climax import climax_passages
+from beat_trailer.tools.editing.planning.climax import action_passages, lively_samples
 from beat_trailer.tools.editing.planning.footage import Footage, read_footage, run_worth
 from beat_trailer.tools.editing.planning.phrasing import last_image_frame, phrased
 from beat_trailer.tools.editing.planning.plan import Plan, make_plan
-from beat_trailer.tools.editing.planning.timing import part_starts
+from beat_trailer.tools.editing.planning.timing import card_places, part_starts
+from beat_trailer.tools.editing.planning.turn import find_turn
 from beat_trailer.tools.editing.presets import Telling
 
-TURN_BETWEEN = (0.25, 0.72)
-"""Shares of the footage, which ends where the spoiler zone begins."""
 SAMPLES_A_CLIP = 2.2
 """How much the search gets to choose from in the scene of the turn."""
 MOST_CHARACTERS = 3
+CARD_OPENS_WITHIN = (-0.04, 0.08)
+"""Shares of the trailer, from where the climax would begin."""
+ROOMY_CLIPS = 5
+"""With this many, an escalation has room to go back for action, and a climax that has more
+clips than action to show the arrival in its scene first."""
 
 
 def with_outline(material: Material, cut: Cut) -> Cut:
@@ -38,7 +42,7 @@ def with_outline(material: Material, cut: Cut) -> Cut:
         return cut
     plan = make_plan(cut)
     plan = phrased(plan, preset.phrasing) if preset.phrasing else plan
-    if not (plan.slots and (footage := read_footage(material, plan))):
+    if not (plan.slots and (footage := read_footage(material, cut.rules, plan))):
         return cut
     asked = {part.name: part for part, _ in placed_parts(cut) if part.asked}
     parts = [
@@ -62,10 +66,19 @@ def _fillable(material: Material, cut: Cut) -> bool:
 def _written(material: Material, plan: Plan, footage: Footage, telling: Telling) -> list[Part]:
     assert material.preset.phrasing
     cut = plan.cut
+    third = 2 * len(footage) // 3
+    best = third + footage.fit(telling.roles["last image"])[third:].argmax()
+    room_s = cut.rate.seconds(int(footage.room[best]))
+    last = last_image_frame(cut, material.preset.phrasing, room_s)
     slots = [slot for slot in plan.placed_slots if slot.at_frame < cut.hit_frame]
-    last = last_image_frame(cut, material.preset.phrasing)
+    if slots and slots[-1].at_frame < last < slots[-1].end_frame:
+        slots[-1] = Placed(at_frame=last, frames=slots[-1].end_frame - last)
     climax = next((act.at_frame for act in cut.acts if act.name == "climax"), last)
-    climax = min(max(climax, round(telling.earliest_climax * cut.hit_frame)), last)
+    climax = max(climax, round(telling.earliest_climax * cut.hit_frame))
+    # A card near its start opens it.
+    early, late = (climax + share * cut.hit_frame for share in CARD_OPENS_WITHIN)
+    near = (card.end_frame for card in cut.taglines if early <= card.end_frame <= late)
+    climax = min(max(near, default=climax), last)
     before = [slot for slot in slots if slot.at_frame < climax]
 
     draws_on = _stretches(footage, cut, telling, len(before))
@@ -80,7 +93,8 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
     if footage.frames < telling.plenty * cut.hit_frame:
         chosen = {name: [_in_step(footage, frames, cut)] for name, frames in during.items()}
     else:
-        chosen = _chosen(footage, cut, telling, draws_on, during, slots)
+        announced = max(card_places(material, cut, footage).values(), default=0)
+        chosen = _chosen(footage, cut, telling, draws_on, during, slots, announced)
     return [
         Part(
             name=name,
@@ -95,7 +109,7 @@ def _written(material: Material, plan: Plan, footage: Footage, telling: Telling)
 def _stretches(footage: Footage, cut: Cut, telling: Telling, clips: int) -> dict[PartName, range]:
     """The footage that each part before the climax can draw on. They have `clips` between them."""
     share = telling.shares["obstacle"] / sum(telling.shares.values())
-    turn = _turn(footage, telling, round(SAMPLES_A_CLIP * max(share * clips, 2)))
+    turn = find_turn(footage, telling, round(SAMPLES_A_CLIP * max(share * clips, 2)))
     wish = _wish(footage, cut, turn.start)
     stretches: dict[PartName, range] = {
         "hook": range(max(wish // 2, 1)),
@@ -120,58 +134,55 @@ def _chosen(
     draws_on: dict[PartName, range],
     during: dict[PartName, range],
     slots: list[Placed],
+    announced: int,
 ) -> dict[PartName, list[range]]:
-    """Each part's passages. The escalation chooses before the climax, but leaves it the end."""
+    """Each part's passages. The escalation chooses before the climax, but leaves it the end.
+
+    The trailer comes to the last image's scene once, and stays there. So action from before the
+    turn ends the escalation, or else opens the climax. It is left out if that scene has begun by
+    then: in the escalation, or after a card, the latest of which names the sample `announced`.
+    """
     turn, count = draws_on["obstacle"], len(footage)
     chosen: dict[PartName, list[range]] = {"obstacle": [turn]}
 
-    def choose(name: PartName, within: range) -> None:
+    def choose(name: PartName, within: range, spared: int = 0) -> None:
         if frames := during.get(name):
             own = [slot for slot in slots if slot.at_frame in frames]
             settled = [footage.index_at(c.source_frame) for c in cut.clips if c.at_frame in frames]
             settled = settled if name == "who" else []
-            taken = [each for passages in chosen.values() for each in passages]
+            if settled and any(c.at_frame == frames.start for c in cut.clips):
+                # The part opens in the scene of a line, and does not go back from it.
+                opens = int(np.argmax(footage.scene == footage.scene[settled[0]]))
+                within = within[max(opens - within.start, 0) :] or within
+            taken = [each for other, some in chosen.items() if other != name for each in some]
+            own = own[: max(len(own) - round(spared * telling.run_clips), 1)]
             chosen[name] = _best(footage, telling, name, within, own, taken, settled)
 
-    choose("escalation", range(turn.stop, max((turn.stop + 2 * count) // 3, turn.stop + 1)))
+    choose("last image", range(min(turn.stop, count - 1), count))
+    ending = chosen.get("last image", [range(count - 1, count)])[-1]
+    finale = int(np.argmax(footage.scene == footage.scene[ending.start]))
+    reach = (turn.stop + 2 * count) // 3
+    if finale > (2 * turn.stop + count) // 3:
+        reach = min(reach, finale)
+    onward = range(turn.stop, max(reach, turn.stop + 1))
+    choose("escalation", onward)
     told = [range(draws_on.get("want", turn).start, turn.stop), *chosen.get("escalation", [])]
     fast = sum(slot.at_frame in during.get("climax", ()) for slot in slots)
-    clips = len(slots) + len(cut.clips)
-    chosen["climax"] = climax_passages(footage, telling, turn, told, fast, clips)
+    earlier, late = action_passages(footage, telling, turn, told, fast, len(slots) + len(cut.clips))
+    chosen["climax"] = late or earlier
+    if late and "escalation" in chosen and max(told[-1].stop - 1, announced) < finale:
+        short = fast > sum(lively_samples(footage, each) for each in late)
+        if short and fast >= ROOMY_CLIPS and (approach := range(finale, late[0].start)):
+            own = [slot for slot in slots if slot.at_frame in during["climax"]][:2]
+            chosen["climax"] = _best(footage, telling, "escalation", approach, own, [], []) + late
+        if sum(slot.at_frame in during["escalation"] for slot in slots) >= ROOMY_CLIPS:
+            choose("escalation", onward, len(earlier))
+            chosen["escalation"] += earlier
+        elif short:
+            chosen["climax"] = earlier + chosen["climax"]
     for name in [name for name in draws_on if name not in chosen]:
         choose(name, draws_on[name])
-    choose("last image", range(min(turn.stop, count - 1), count))
     return chosen
-
-
-def _turn(footage: Footage, telling: Telling, size: int) -> range:
-    """About `size` samples of one scene: the turn as it comes on, and the lead's reaction to it."""
-    count, scene = len(footage), footage.scene
-    half = int(np.clip(size / 2, 1, max(count // 12, 1)))
-    danger, reaction = (footage.fit(telling.roles[name]) for name in ("obstacle", "reaction"))
-    bond = footage.drama.qualities["tender"][footage.kept]
-
-    def sequel(event: range) -> range:
-        alike = scene[event.stop : event.stop + half] == scene[event.stop - 1]
-        return range(event.stop, event.stop + int(alike.sum()))
-
-    def worth(event: range) -> float:
-        before = bond[max(event.start - 6 * half, 0) : event.start + 1]
-        after = bond[event.stop - 1 : event.stop + 6 * half]
-        return float(
-            danger[event].mean()
-            + np.mean(scene[event] == scene[event.stop - 1])
-            + 0.5 * reaction[sequel(event)].max(initial=0)
-            + 0.5 * (before.mean() - after.mean())
-            - telling.off_centre * (event.start / count - 0.5) ** 2
-        )
-
-    firsts = range(int(TURN_BETWEEN[0] * count), int(TURN_BETWEEN[1] * count) + 1)
-    event = max((range(first, min(first + half, count)) for first in firsts), key=worth)
-    onset = np.arange(max(event.start - half, 0), event.start)
-    onset = onset[scene[onset] == scene[event.start]]
-    rising = np.cumsum(np.r_[0, danger[onset[::-1]] - np.median(danger)])
-    return range(event.start - int(rising.argmax()), sequel(event).stop)
 
 
 def _wish(footage: Footage, cut: Cut, turn: int) -> int:
@@ -202,15 +213,15 @@ def _best(
     settled = [index for index in settled if index in within]
     wanted = max(min(round((len(slots) + len(settled)) / telling.run_clips), len(slots)), 1)
     run = max(len(slots) / wanted, 1)
-    shared = 0 if name == "last image" else telling.shared
     worth = {
         each: run_worth(fit, each, run)
-        - shared * any(each.start < x.stop and x.start < each.stop for x in taken)
+        - telling.shared * any(each.start < x.stop and x.start < each.stop for x in taken)
         + telling.settled * any(index in each for index in settled)
         + telling.lateness.get(name, 0) * (each.start - within.start) / len(within)
         for each in footage.passages(within)
     }
     best = sorted(worth, key=worth.__getitem__, reverse=True)[:wanted]
+    best = [each for each in best if worth[each] >= worth[best[0]] - telling.far_worse]
     return sorted(best, key=lambda passage: passage.start)
 
 

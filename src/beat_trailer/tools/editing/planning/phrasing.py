@@ -15,15 +15,18 @@ from beat_trailer.aligner.rhythm import pace_cost, span_sums
 from beat_trailer.messages.cut import Cut
 from beat_trailer.tools.editing.grid import edges_of, shortest_clip, wanted_lengths
 from beat_trailer.tools.editing.parts import placed_parts
-from beat_trailer.tools.editing.planning.plan import Plan
+from beat_trailer.tools.editing.planning.plan import Limits, Plan
 from beat_trailer.tools.editing.presets import Phrasing
 
 SAME_LENGTH_S = 0.06
 FEWEST_SLOTS = 6
 """With fewer, no rhythm is a metronome."""
-LONGEST_BEATS, SLOWEST_BEAT_S = 6.5, 1.2
-"""On slow music a held shot must be longer, to stand out from clips of one beat."""
+HELD_BEATS, LONGEST_BEATS, SLOWEST_BEAT_S = 5.1, 6.2, 1.2
+"""On slow music a held shot must be longer, to stand out from clips of one beat. It has more
+than `HELD_BEATS` only where variety needs that."""
 MISFIT_COST = 100.0
+TOO_SHORT_COST = 20.0
+"""For a slot under its footage's limit. Variety pays this last of all, and never `MISFIT_COST`."""
 
 Slots = list[tuple[int, int]]
 """The first and end step of each."""
@@ -49,12 +52,12 @@ def variety(lengths_s: Sequence[float]) -> Variety:
     return Variety(float(lengths.std() / lengths.mean()), float((high - low).max() / len(lengths)))
 
 
-def phrased(plan: Plan, phrasing: Phrasing) -> Plan:
+def phrased(plan: Plan, phrasing: Phrasing, limits: Limits | None = None) -> Plan:
     """The plan with its gaps divided into slots, each step wanting the length of its own.
 
     In a cut that is mostly gaps, they are varied enough unless the user has asked for a pace.
     """
-    cut, cost = plan.cut, _span_costs(plan, phrasing)
+    cut, cost = plan.cut, _span_costs(plan, phrasing, limits)
     edges_s = np.array([cut.rate.seconds(edge) for edge in edges_of(plan.steps)])
     whole, free = _undivided(plan, phrasing)
     slots = [slot for first, end in runs(free).tolist() for slot in _division(cost, first, end)]
@@ -63,7 +66,9 @@ def phrased(plan: Plan, phrasing: Phrasing) -> Plan:
 
     def shortfall(slots: Slots) -> float:
         lengths_s = (edges_s[end] - edges_s[start] for start, end in slots)
-        return variety([*settled_s, *lengths_s]).shortfall(phrasing)
+        return variety([*settled_s, *lengths_s]).shortfall(
+            phrasing, 0 if limits else -phrasing.margin
+        )
 
     if cut.mostly_gaps and not cut.rules.paces and len(slots) >= FEWEST_SLOTS:
         slots = _varied(slots, cost, shortfall)
@@ -71,7 +76,12 @@ def phrased(plan: Plan, phrasing: Phrasing) -> Plan:
     for start, end in slots:
         wanted_s[start:end] = edges_s[end] - edges_s[start]
     other_slots = [*_later_ends(plan, slots, phrasing), *_exchanged(plan, slots, edges_s)]
-    return replace(plan, wanted_s=wanted_s, slots=slots, other_slots=other_slots)
+    if limits:
+        limits = Limits(
+            np.minimum(limits.least_s, wanted_s) - SAME_LENGTH_S,
+            np.maximum(phrasing.longest_s, wanted_s) + SAME_LENGTH_S,
+        )
+    return replace(plan, wanted_s=wanted_s, slots=slots, other_slots=other_slots, limits=limits)
 
 
 def _exchanged(plan: Plan, slots: Slots, edges_s: Floats) -> Iterator[tuple[int, int]]:
@@ -94,14 +104,21 @@ def _later_ends(plan: Plan, slots: Slots, phrasing: Phrasing) -> Iterator[tuple[
                     yield from ((before, start), (start, end))
 
 
-def last_image_frame(cut: Cut, phrasing: Phrasing) -> int:
-    """The beat on which the held image before the title begins."""
+def last_image_frame(cut: Cut, phrasing: Phrasing, room_s: float = np.inf) -> int:
+    """The beat on which the held image before the title begins. It is later where the outline
+    says so, or where its best shot has `room_s` for no more."""
     held_s = min(phrasing.last_image_s, cut.rate.seconds(cut.hit_frame) / 8)
+    for part, frames in placed_parts(cut):
+        if part.name == "last image":
+            room_s = min(room_s, cut.rate.seconds(cut.hit_frame - frames.start + 1))
+    lasts_s = {x.at_frame: cut.rate.seconds(cut.hit_frame - x.at_frame) for x in cut.steps}
+    fitting = [at for at, s in lasts_s.items() if phrasing.shortest_last_image_s <= s <= room_s]
     wanted = cut.hit_frame - cut.rate.frame(held_s)
     leeway = cut.rate.frame(held_s / 8)
-    return min(
+    usual = min(
         cut.steps, key=lambda step: abs(step.at_frame - wanted) + leeway * (step.stress == "beat")
     ).at_frame
+    return max(usual, min(fitting, default=usual))
 
 
 def _hits(cut: Cut, phrasing: Phrasing) -> list[int]:
@@ -151,11 +168,14 @@ def _contour(plan: Plan, phrasing: Phrasing) -> Floats:
     return octaves
 
 
-def _span_costs(plan: Plan, phrasing: Phrasing) -> Floats:
+def _span_costs(plan: Plan, phrasing: Phrasing, limits: Limits | None) -> Floats:
     """`[j, k]` is the cost of a slot of `k + 1` steps from `j`: for its distance from the wanted
-    length, for starting on a weak beat, and for running across a hit or into another part."""
+    length, for starting on a weak beat, for running across a hit or into another part, and for
+    breaking the limits."""
     cut, steps = plan.cut, plan.steps
     wanted_s = wanted_lengths(cut, steps, phrasing.tempo) * 2 ** _contour(plan, phrasing)
+    if limits:
+        wanted_s = np.maximum(np.minimum(wanted_s, limits.most_s), limits.least_s)
     lengths_s = np.array([cut.rate.seconds(step.frames) for step in steps])
     beat_s = min(float(np.median(lengths_s)), SLOWEST_BEAT_S)
     longest_s = max(phrasing.longest_s, wanted_s.max(), LONGEST_BEATS * beat_s)
@@ -167,11 +187,17 @@ def _span_costs(plan: Plan, phrasing: Phrasing) -> Floats:
     cost += (weak * np.minimum(wanted_s, 1.5))[:, None]
     shortest_s = cut.rate.seconds(shortest_clip(cut.rate) - 0.5)
     cost += MISFIT_COST * ((span_s < shortest_s) | (span_s > longest_s))
+    held_s = np.maximum(max(phrasing.longest_s, HELD_BEATS * beat_s), wanted_s)
+    cost += phrasing.stall * (span_s > held_s[:, None] + SAME_LENGTH_S)
     for part, frames in placed_parts(cut):
         if part.name in ("want", "obstacle"):
             inside = np.array([step.at_frame in frames for step in steps])
             too_long = span_s > max(phrasing.longest_told_s, wanted_s[inside].min(initial=np.inf))
-            cost += MISFIT_COST / 4 * (inside[:, None] & too_long)
+            cost += 0.9 * MISFIT_COST * (inside[:, None] & too_long)
+    if limits:
+        most_s = np.max([limits.most_s, limits.least_s + beat_s, 1.6 * limits.least_s], 0)[:, None]
+        cost += TOO_SHORT_COST * (span_s < limits.least_s[:, None] - SAME_LENGTH_S)
+        cost += 0.9 * MISFIT_COST * (span_s > most_s)
     breaks = [*_hits(cut, phrasing), *(frames.start for _, frames in placed_parts(cut))]
     hits = np.isin([step.at_frame for step in steps], breaks).astype(float)
     cost += phrasing.across_hit * (span_sums(hits, longest) > hits[:, None])

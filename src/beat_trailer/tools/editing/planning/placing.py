@@ -21,6 +21,8 @@ SPREAD = (0.06, 0.74)
 """The shares of the time before the title over which they would ideally begin."""
 CLIMAX_FROM = 0.76
 """Words may run to this share, however early the music's climax begins."""
+FINALE_FROM, FINALE_CARD = 0.9, (0.73, 0.81)
+"""A card from this far into the story opens the climax, and lies between these shares."""
 BY_STORY = 0.7
 """How far words leave an even spread, for the place that their scene has in the story."""
 AHEAD = 0.03
@@ -85,16 +87,23 @@ def place_words(
         cost = (energy[ends] - energy[starts]) / (ends - starts) + off_beat
         if is_card:
             cost += np.r_[off_beat, 0][ends]
-        if target is None:
+        is_late = item not in aims and shares.get(item, 0) >= FINALE_FROM
+        opens_climax = is_card and is_late and len(order) > 1
+        if opens_climax:
+            cost += 25 * np.maximum(FINALE_CARD[0] - edges[:-1] / edges[-1], 0)
+            cost += 25 * np.maximum(edges[ends] / edges[-1] - FINALE_CARD[1], 0)
+        elif target is None:
             cost *= 0.3  # Inside an exchange, the pause matters more than the beat.
         else:
             away = np.abs(edges[:-1] / edges[-1] - target)
             cost += (15 if item in aims else 2.5) * away + 30 * np.maximum(away - 0.12, 0) ** 2
-            if trail and item not in aims and (share := shares.get(item, 0)) > 0.5:
+            if (trail or is_card) and item not in aims and (share := shares.get(item, 0)) > 0.5:
                 # Words from the story's second half must not get ahead of its pictures.
                 cost += 25 * np.maximum(place_in_trailer(share) - AHEAD - edges[:-1] / edges[-1], 0)
         cost += 0.3 * (acts != acts[ends - 1]) + 2.0 * too_early
-        cost += (0.5 if is_card else 2.0) * (climax_s[ends] - climax_s[starts])
+        cost += (0 if opens_climax else 0.5 if is_card else 2.0) * (
+            climax_s[ends] - climax_s[starts]
+        )
         cost[(edges[ends] > edges[-1] - rate.frame(LAST_IMAGE_S)) | (starts == 0)] = np.inf
         blocked = no_card if is_card else no_line
         cost[blocked[ends] > blocked[starts]] = np.inf

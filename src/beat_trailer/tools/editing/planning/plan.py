@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,13 @@ from beat_trailer.messages.cut import ActName, Cut, Placed
 from beat_trailer.messages.music import Step
 from beat_trailer.messages.rules import Scoped
 from beat_trailer.tools.editing.grid import BREATH_S, edges_of, step_at, wanted_lengths
+
+
+class Limits(NamedTuple):
+    """For each step, the shortest and the longest clip that its footage suits."""
+
+    least_s: Floats
+    most_s: Floats
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,8 @@ class Plan:
     """The first and end step of each clip that the phrasing asks for, if there is one."""
     other_slots: list[tuple[int, int]] = field(default_factory=list)
     """Those that would do as well."""
+    limits: Limits | None = None
+    """How far the search may bend the slots, in a cut that has an outline."""
 
     @property
     def placed_slots(self) -> list[Placed]:

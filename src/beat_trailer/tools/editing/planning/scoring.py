@@ -14,6 +14,8 @@ from beat_trailer.tools.editing.planning.traits import Traits, mood_of
 
 FIRST_IMAGE_S = 2.5
 SCENE_SHARE = 0.02
+ONE_SET_UP = 0.4
+"""Shots this alike on either side of another are taken to be one camera set-up."""
 
 
 def requested(material: Material, plan: Plan, samples: Samples) -> Floats:
@@ -51,9 +53,10 @@ def score_terms(
     if weights.murky or weights.motionless:
         terms["picture"] = _picture_quality(material, takes, samples)
     if weights.unreadable:
-        needed_s = time_to_read_s(takes.mean(clarity(survey)))
-        octaves = np.log2(needed_s / plan.wanted_s[:, None]).clip(0)
-        terms["murk"] = -weights.unreadable * (octaves + (1.6 * octaves) ** 3)
+        clear = takes.mean(clarity(survey))
+        octaves = np.log2(time_to_read_s(clear) / plan.wanted_s[:, None]).clip(0)
+        dim = -np.log2(clear.clip(0.1, 1))
+        terms["murk"] = -weights.unreadable * (dim + octaves + (1.6 * octaves) ** 3)
     if any(weights.story.values()) and not plan.cut.outline:
         away = np.abs(story_position(material, plan, takes) - _progress(plan)[:, None])
         terms["story"] = -np.array([weights.story[act] for act in plan.acts])[:, None] * away
@@ -70,13 +73,17 @@ def take_similarity(
     takes: Takes, samples: Samples, traits: Traits, position: Floats | None, asked_for: Floats
 ) -> Floats:
     """By their features, and more within a shot. Given their `position` in the story, it is more
-    within a scene too, so that a trailer with no outline draws on many.
+    within a scene too, so that a trailer with no outline draws on many. Otherwise it is more for a
+    set-up that the film cuts back to.
 
     `asked_for` is from 0 to 1 for each take. Takes of a wanted subject are bound to look alike.
     """
     directions, shot = traits.directions[takes.sample], samples.shot[takes.sample]
     near = 0 if position is None else np.exp(-np.abs(position[:, None] - position) / SCENE_SHARE)
-    alike = directions @ directions.T + 0.25 * near + 0.15 * (shot[:, None] == shot)
+    looks = directions @ directions.T
+    alike = looks + 0.25 * near + 0.15 * (shot[:, None] == shot)
+    if position is None:
+        alike += 0.35 * ((np.abs(shot[:, None] - shot) == 2) & (looks > ONE_SET_UP))
     return alike - 0.6 * np.outer(asked_for, asked_for)
 
 

@@ -31,19 +31,17 @@ def span_terms(plan: Plan, weights: Weights) -> dict[str, Floats]:
     frames = span_sums(np.array([step.frames for step in steps], float), longest)
     act_starts = {act.at_frame for act in cut.acts}
     opens_act = np.array([step.at_frame in act_starts for step in steps], float)
+    least_s, most_s = plan.limits or (np.zeros(len(steps)), np.full(len(steps), np.inf))
     return {
         "cutting": cut_bonus(energy, longest),
         "beat": cut_here[:, None],
         "pace": -weights.pace * pace_cost(lengths_s, plan.wanted_s, longest),
         "phrasing": weights.phrase * in_phrase(plan, longest),
         "scrap": -NEEDLESS_CUT_COST * (needless[:, None] + (frames < shortest_clip(cut.rate))),
+        "flash": -weights.flash * (frames < least_s[:, None] * cut.rate.fps),
+        "stall": -weights.stall * (frames > most_s[:, None] * cut.rate.fps),
         "across acts": -weights.across_acts * (span_sums(opens_act, longest) > opens_act[:, None]),
     }
-
-
-def span_bonus(plan: Plan, weights: Weights) -> Floats:
-    """The sum of `span_terms`."""
-    return np.asarray(sum(span_terms(plan, weights).values()))
 
 
 def in_phrase(plan: Plan, longest: int) -> Floats:

@@ -1,18 +1,20 @@
 """What the outline asks of the search: the terms that keep each clip to its part of the story."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from beat_trailer.aligner.arrays import Flags, Floats
-from beat_trailer.messages.cut import Cut, Line
+from beat_trailer.messages.cut import Clip, Cut, Line
 from beat_trailer.messages.outline import Part
 from beat_trailer.messages.story import CLEAR_FACE, Story
 from beat_trailer.tools.analysis.pictures.samples import Samples
 from beat_trailer.tools.editing.material import Facts, Material
-from beat_trailer.tools.editing.naming import SURE, named
+from beat_trailer.tools.editing.naming import SURE, named, named_by_card
 from beat_trailer.tools.editing.parts import placed_parts
-from beat_trailer.tools.editing.planning.drama import Drama
+from beat_trailer.tools.editing.planning.drama import Drama, resolving
+from beat_trailer.tools.editing.planning.passages import conversations, part_steps, scenes_reached
 from beat_trailer.tools.editing.planning.plan import Plan
 from beat_trailer.tools.editing.planning.takes import Takes
 from beat_trailer.tools.editing.presets import Telling
@@ -38,40 +40,61 @@ def told(
     """The terms of a cut that has an outline.
 
     `wished` is steps by takes, and 1 for a subject that the user asked for. Such a take is welcome
-    from any scene, as is what a card has just named.
+    from any scene, as is a figure or a place that a card has just named.
     """
     cut, own, telling = plan.cut, takes.sample, material.preset.telling
     assert telling
     outline, role = (np.zeros((len(plan.steps), len(own))) for _ in range(2))
     middles, film_s = plan.slot_middles, (takes.first + takes.end) / 2 / cut.rate.fps
     aim_s, strictness = np.zeros(len(middles)), np.ones(len(middles))
-    for part, frames in placed_parts(cut):
-        if not (steps := (frames.start <= middles) & (middles < frames.stop)).any():
-            continue
+    spoiler = np.full((len(middles), 1), telling.spoiler)
+    under_lines = telling.line * _under_lines(material, plan, samples, drama, telling)[:, own]
+    for part, steps in part_steps(plan):
         strictness[steps] = telling.strictness.get(part.name, 1)
+        if part.asked:
+            spoiler[steps] = telling.asked_spoiler
         shown = np.unique(middles[steps & ~plan.blank])
         if part.scenes:
-            reached = _progress(plan, steps) * len(part.scenes)
-            outline[steps] = -_astray(part, reached, len(shown), film_s, telling)
+            reached = scenes_reached(plan, part, steps)
+            # The obstacle takes its scene's best shots wherever they lie, and the cuts order them.
+            turns = 1 if (part.name, len(part.scenes)) == ("obstacle", 1) else len(shown)
+            outline[steps] = -_astray(part, reached, turns, film_s, telling)
             outline[steps] -= telling.undone * (_past(cut, part, film_s) & ~_among(part, film_s))
+            if part.name == "escalation":
+                later = _to_come(cut, int(middles[steps][0]), film_s) & ~_among(part, film_s)
+                outline[steps] -= telling.too_soon * later
             aim_s[steps] = [part.scenes[int(at)].start_s for at in reached]
         fit = np.tile(drama.fit(telling.roles[part.name]), (steps.sum(), 1))
+        if part.name == "obstacle":
+            under_lines[steps] = 0  # The turn is shown, whoever is heard over it.
         if part.name == "obstacle" and len(shown) > 1:
             fit[middles[steps] == shown[-1]] = drama.fit(telling.roles["reaction"])
         cast = telling.asked_cast if part.asked else telling.cast
         role[steps] = (fit + cast * drama.showing(part.characters))[:, own]
+    for during, scene in conversations(material.facts, cut, drama.story):
+        steps = plan.under(during)
+        elsewhere = (film_s < scene.start_s) | (film_s > scene.end_s)
+        cost = telling.interruption + telling.undone * _to_come(cut, during.at_frame, film_s)
+        outline[steps] = (outline[steps] - cost) * elsewhere
+        aim_s[steps] = scene.start_s
+        strictness[steps] = telling.conversation_order
 
     face = drama.qualities["lead's face"][own]
     introduces = np.outer(_introduction(plan, drama.story), face * (face >= CLEAR_FACE))
-    after_cards = _after_cards(material, plan, samples)[:, own]
+    after_cards = _after_cards(material, plan, samples, named_by_card)[:, own]
+    announced = _after_cards(material, plan, samples, named)[:, own]
     terms = {
-        "outline": outline * (1 - telling.excused * np.maximum(wished, after_cards)),
+        "outline": outline * (1 - telling.excused * np.maximum(wished, announced)),
         "role": role,
         "lead": telling.lead * introduces,
-        "line": telling.line * _under_lines(material, plan, samples, drama, telling)[:, own],
+        "line": under_lines,
         "card": telling.card * after_cards,
+        "spoiler": -spoiler * resolving(drama, samples, cut.rules)[own] * (1 - wished),
     }
-    return Told(terms, np.diff(aim_s, prepend=0) >= 0, strictness)
+    for clip in (clip for clip in cut.clips if clip.reason == "line"):
+        aim_s[plan.under(clip)] = _scene_start_s(cut, clip)
+    onward = np.diff(aim_s, prepend=0) >= 0
+    return Told(terms, onward, strictness * onward)
 
 
 def lead_seen_at(cut: Cut, story: Story) -> int | None:
@@ -83,6 +106,13 @@ def lead_seen_at(cut: Cut, story: Story) -> int | None:
         if story.lead and each.character == story.lead.id and each.face >= CLEAR_FACE
     )
     return min(seen, default=None)
+
+
+def _scene_start_s(cut: Cut, clip: Clip) -> float:
+    """Where the outline's scene that holds the clip begins, or the clip itself if none does."""
+    source = clip.source(cut.rate)
+    scenes = (scene for part, _ in placed_parts(cut) for scene in part.scenes)
+    return next((scene for scene in scenes if scene.overlaps(source)), source).start_s
 
 
 def _among(part: Part, film_s: Floats) -> Flags:
@@ -98,14 +128,10 @@ def _past(cut: Cut, part: Part, film_s: Floats) -> Flags:
     return (min(x.start_s for x in scenes) <= film_s) & (film_s <= max(x.end_s for x in scenes))
 
 
-def _progress(plan: Plan, steps: Flags) -> Floats:
-    """From 0 to 1, how far each step's clip is through the clips that BEAT chooses in a part."""
-    lines = plan.under(*(clip for clip in plan.cut.clips if clip.reason != "chosen"))
-    frames = np.array([step.frames for step in plan.steps])
-    weights = (frames / np.sqrt(plan.wanted_s) * ~(lines | plan.blank))[steps] + 1e-6
-    reached = (np.cumsum(weights) - weights / 2) / weights.sum()
-    slot = np.unique(plan.slot_middles[steps], return_inverse=True)[1]
-    return (np.bincount(slot, reached) / np.bincount(slot))[slot]
+def _to_come(cut: Cut, frame: int, film_s: Floats) -> Flags:
+    """The takes from the scenes of the parts that begin after this frame."""
+    later = (part for part, frames in placed_parts(cut) if frames.start > frame and part.scenes)
+    return np.any([np.zeros(len(film_s), bool), *(_among(x, film_s) for x in later)], axis=0)
 
 
 def _astray(part: Part, reached: Floats, clips: int, film_s: Floats, telling: Telling) -> Floats:
@@ -151,12 +177,17 @@ def _under_lines(
     return worth
 
 
-def _after_cards(material: Material, plan: Plan, samples: Samples) -> Floats:
+def _after_cards(
+    material: Material,
+    plan: Plan,
+    samples: Samples,
+    naming: Callable[[Material, Samples, str], Floats | None],
+) -> Floats:
     """Steps by samples: how surely each shows what the card before the step's slot names."""
     worth = np.zeros((len(plan.steps), len(samples.still)))
     for card in plan.cut.taglines:
         after = [x for x in plan.placed_slots if x.at_frame <= card.end_frame < x.end_frame]
-        if after and (subject := named(material, samples, card.text)) is not None:
+        if after and (subject := naming(material, samples, card.text)) is not None:
             worth[plan.under(*after)] = np.where(subject > SURE, 1, subject / 2)
     return worth
 

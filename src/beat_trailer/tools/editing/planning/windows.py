@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.music import Step
@@ -13,6 +14,8 @@ from beat_trailer.tools.editing.planning.murk import clarity, time_to_read_s
 
 EMPTIED = 0.6
 """A frame with less than this share of the focus's contrast has lost its subject."""
+LONE_WITHIN = 7
+"""Motion that lasts for most of this many frames is no spike."""
 
 
 class Windows:
@@ -39,6 +42,8 @@ class Windows:
         )
         # A lone spike is a flash or a missed cut, not action.
         spikes = self.motion[take] > 4 * np.median(self.motion[take]) + 8
+        if self.story:
+            spikes &= self.motion[take] > 2 * median_filter(self.motion[take], LONE_WITHIN)
         worth = (0.1 + 0.4 * steps[0].energy) * np.minimum(motion, 2.5) + 0.5 * sharpness + contrast
         worth = worth - 2 * self.facts.speech[take] - frames * spikes
         shot = self.story.shots[self.facts.shot_at(take.start)] if self.story else None
@@ -47,11 +52,13 @@ class Windows:
             worth = worth - 3 * self._subject_gone(shot, take, focus_frame) - 1.5 * too_dark
         windows = np.convolve(worth, np.full(frames, 1 / frames), "valid")
         centres = take.start + np.arange(len(windows)) + frames / 2
-        missed = np.maximum(np.abs(centres - focus_frame) / frames - 0.3, 0)
-        windows -= 1.5 * np.minimum(missed, 1)
+        # A longer clip was chosen for what it shows, and no moment should draw it away.
+        held = shot is not None and frames >= self.facts.rate.fps
+        leeway, pull = (0.15, 3.0) if held else (0.3, 1.5)
+        missed = (np.abs(centres - focus_frame) / frames - leeway).clip(0, 1)
+        windows -= pull * missed
         if shot:
-            # A longer clip was chosen for what it shows, and no moment should draw it away.
-            drawn = 1 - 0.6 * np.minimum(missed, 1) * (frames >= self.facts.rate.fps)
+            drawn = 1 - 0.6 * missed * held
             windows += drawn * _on_beats(shot, take.start, len(windows), steps)
         return take.start + int(np.argmax(windows))
 
@@ -69,13 +76,14 @@ class Windows:
 def _on_beats(shot: ShotStory, first: int, starts: int, steps: Sequence[Step]) -> Floats:
     """What each start from the frame `first` on earns by putting a moment on a beat.
 
-    An early beat is best, so that the moment is seen coming and plays out. On the cut itself it
+    A beat before the clip's last third is best, so that the moment is seen coming and plays out.
+    On the cut itself it
     comes a frame late, or it would not be seen at all.
     """
     earned, frames = np.zeros(starts), steps[-1].end_frame - steps[0].at_frame
     for step in steps:
         into = step.at_frame - steps[0].at_frame
-        suits = 0.85 if not into else 1.0 if into <= frames / 2 else 0.5
+        suits = 0.85 if not into else 1.0 if into <= 0.7 * frames else 0.5
         suits *= 0.9 if step.stress == "beat" else 1
         for moment in shot.moments:
             if 0 <= (start := moment.frame - max(into, 1) - first) < starts:
