@@ -10,7 +10,7 @@ from beat_trailer.messages.cut import Cut, Placed
 from beat_trailer.tools.delivery.cards.design import Design, Size
 
 ROW_LETTERS = 42
-UPRIGHT_ROW_LETTERS = 26
+UPRIGHT_ROW_LETTERS = 24
 """In a frame that is taller than it is wide, so that the letters stay large enough for a phone."""
 SHORTEST_S = 1.0
 

@@ -17,8 +17,8 @@ from beat_trailer.tools.delivery.cards.typeset import Block, fit
 
 MEASURE = 0.82
 """Lines stop short of the safe area, which their flourishes and rules may then use."""
-UPRIGHT_CAPTION_MEASURE = 0.74
-"""Phone apps put their buttons down the side of an upright picture."""
+UPRIGHT_CAPTION_MEASURE, UPRIGHT_CAPTION_SIZE = 0.74, 1.18
+"""An upright picture is seen small, and phone apps put their buttons down its side."""
 ENLARGED_ROOM = (1.05, 1.19)
 """How much more width and height a card gets that is larger than its style."""
 SCRIM = 0.45
@@ -49,7 +49,8 @@ def draw_card(design: Design, size: Size) -> Image.Image:
     if as_set(design.text, lettering):
         upright_caption = design.role == "caption" and height > width
         measure = width * (UPRIGHT_CAPTION_MEASURE if upright_caption else MEASURE)
-        block = _set(design, lettering, lettering.size * unit, (measure, room - logo_room))
+        em = lettering.size * unit * (UPRIGHT_CAPTION_SIZE if upright_caption else 1)
+        block = _set(design, lettering, em, (measure, room - logo_room))
     text_height = block.height if block else 0.0
     top = _top(design, size, text_height + logo_room) - design.lift
     if block:

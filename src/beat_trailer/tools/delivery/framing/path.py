@@ -17,7 +17,7 @@ RIVAL_POWER = 2
 """A head counts by this power of its weight beside the weightiest, so that one is chosen."""
 HALVING = 1.2
 """What it costs to cut through a face, against the gain of centring it."""
-MOVING, TRAVEL, BENDING, TURNING = 0.03, 0.03, 0.03, 0.07
+MOVING, TRAVEL, BENDING, TURNING = 0.04, 0.015, 0.025, 0.07
 """What a move costs at all, for each width of the crop that it covers, for each that it leaves a
 steady pace by, and for each that it goes back by. A well-framed subject gains about 1."""
 SHORTFALL, FAINT = 0.5, 0.15
