@@ -2,6 +2,7 @@
 
 import shutil
 import wave
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from beat_trailer.messages.cut import Card, Clip, Cue, Line
 from beat_trailer.messages.film import shot_at
 from beat_trailer.tools.editing.grid import edges_of
 from beat_trailer.tools.editing.items import find
+from beat_trailer.tools.media.probe import probe_film
 from beat_trailer.web.chat import Turn
 
 BEAT = 12
@@ -270,7 +272,7 @@ def test_cards_the_outline_and_names_are_changed_and_versions_compared(room, sam
     assert [cut.rate.frame(scene.start_s) for scene in last.scenes] == [
         story.scenes[-1].first_frame
     ]
-    expect(part).to_contain_text("As you asked")
+    expect(part).to_contain_text("Kept")
 
     room.press("x")
     page.get_by_label("Compare with").select_option("2")
@@ -304,3 +306,39 @@ def test_warnings_progress_and_buttons_stay_on_screen_at_every_size(room):
             expect(room.button(name)).to_be_in_viewport(ratio=0.99)
         assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_crop_is_dragged_and_a_cut_down_and_a_package_delivered(room):
+    page, clip = room.page, room.cut.clips[3]
+    room.item(clip).click()
+    room.press("v")
+    expect(page.locator("#source.crop:not(.loading)")).to_be_visible()
+    frame, picture = (
+        page.locator(each).first.bounding_box() for each in ("#crop", "#source video")
+    )
+    assert frame["width"] / frame["height"] == pytest.approx(9 / 16, abs=0.02)
+
+    def drag_the_crop():
+        page.locator("#crop").hover()
+        page.mouse.down()
+        page.mouse.move(picture["x"] + 0.8 * picture["width"], frame["y"] + 50, steps=3)
+        page.mouse.up()
+
+    assert find(room.done(drag_the_crop), clip.id).focus == pytest.approx(0.8, abs=0.01)
+
+    def download(name):
+        with page.expect_download() as found:
+            page.get_by_role("button", name=name).click()
+        return found.value
+
+    page.get_by_role("tab", name="Deliver").click()
+    page.get_by_label("Cut down to").fill("12")
+    for label in ("Burn in captions", "Small and quick", "Start at 01:00:00:00"):
+        page.get_by_label(label).check()
+    video = download("H.264 trailer")
+    assert video.suggested_filename.endswith("-v3-12s.captioned.draft.mp4")
+    assert round(probe_film(video.path()).duration_s) == 12
+    package = ZipFile(download("finishing editor").path())
+    (edl,) = (name for name in package.namelist() if name.endswith(".edl"))
+    assert "01:00:00:00" in package.read(edl).decode()
+    assert room.cut.length_s == 24

@@ -59,7 +59,9 @@ def test_requests_at_once_each_build_on_the_last(client, studio, run, made):
 def test_a_click_means_the_clip_and_the_version_that_were_shown(client, studio, run, made):
     clip = made.cut.clips[1]
     clicks = [json.loads(each) for each in Page(client.get(f"/runs/{run}").text).values("data-ask")]
-    lock, ban, _, swap, *_ = (c for c in clicks if c.get("operations", [{}])[0].get("id") == clip.id)
+    lock, ban, _, swap, *_ = (
+        c for c in clicks if c.get("operations", [{}])[0].get("id") == clip.id
+    )
     with client:
         jobs = [ask(client, run, **click) for click in (lock, ban, ban)]
         assert [finished(studio, job).state for job in jobs] == ["done", "done", "refused"]

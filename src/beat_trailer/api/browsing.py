@@ -37,9 +37,6 @@ class FoundShot(Span):
     used: bool
     pin: Lock | Insert
     """What keeps it in the trailer: a lock on the clip that shows it, or a new, locked clip."""
-    scene: int | None
-    """From 0. The story's index stops at the spoiler zone."""
-    characters: list[int]
     sure: bool = True
     """False where a search only perhaps saw its subject."""
 
@@ -87,7 +84,6 @@ class FilmBrowser:
         used: dict[int, list[Clip]] = {}
         for clip in version.cut.clips:
             used.setdefault(shot_at(self.survey.facts.shots, clip.source_frame), []).append(clip)
-        held = dict(enumerate(self.trials(version).story(version.cut).shots))
         found = [
             FoundShot(
                 start_s=seconds(self.survey.facts.shots[shot].first_frame),
@@ -100,8 +96,6 @@ class FilmBrowser:
                 excluded=excluded.get(shot),
                 used=shot in used,
                 pin=_pin(used.get(shot, []), frame, self.rate),
-                scene=held[shot].scene if shot in held else None,
-                characters=held[shot].characters if shot in held else [],
                 sure=sure,
             )
             for shot, (frame, sure) in moments.items()

@@ -48,8 +48,18 @@ class AboutVersion(Message):
 
 
 class Export(AboutVersion):
+    """An option that the format has no use for is passed over."""
+
     kind: Literal["export"]
     format: str
+    length_s: float | None = None
+    """Of a cut-down, in place of the version itself."""
+    captions: bool = False
+    draft: bool = False
+    from_one_hour: bool = False
+    """Whether a timeline starts at 01:00:00:00."""
+    footage: bool = True
+    """Whether a package holds the used footage, with handles."""
 
 
 class Change(AboutVersion):

@@ -9,7 +9,7 @@ from beat_trailer import api
 from beat_trailer.api.trying import Trials
 from beat_trailer.errors import BeatError, InputError
 from beat_trailer.messages.cut import Clip, Cut
-from beat_trailer.messages.render import DELIVERABLES
+from beat_trailer.messages.render import ASPECTS, DELIVERABLES
 from beat_trailer.messages.run import RunSummary, Version
 from beat_trailer.tools.delivery.cards.styles import STYLES
 from beat_trailer.tools.editing.changes import describe_changes
@@ -17,7 +17,7 @@ from beat_trailer.tools.editing.difference import difference
 from beat_trailer.tools.editing.items import find_as
 from beat_trailer.tools.editing.parts import HEADINGS, placed_parts, with_lines_noted
 from beat_trailer.web.ahead import foreseen, stamp_of, steps_ahead
-from beat_trailer.web.exports import download_stem
+from beat_trailer.web.exports import ZIPPED, download_stem
 from beat_trailer.web.film_cache import StillOpening
 from beat_trailer.web.pages import render
 from beat_trailer.web.studio import Studio
@@ -28,6 +28,8 @@ OWN_POLICY = {"Content-Security-Policy": "frame-ancestors 'none'"}
 Frame = Annotated[int, Query(ge=0, lt=2**31)]
 SLIP_REACH_S = 6.0
 """Each way in one drag, so that its frames are soon ready."""
+WHOLE_SHARE = 0.95
+"""A crop that holds this much of the picture has nowhere to go."""
 
 
 def routes(studio: Studio) -> APIRouter:
@@ -82,6 +84,7 @@ def routes(studio: Studio) -> APIRouter:
             output=api.present(run, settings=settings).video,
             backends=api.backends(settings=settings),
             deliverables=DELIVERABLES,
+            zipped=ZIPPED,
         )
         return HTMLResponse(page)
 
@@ -164,5 +167,20 @@ def routes(studio: Studio) -> APIRouter:
             "at": clip.source_frame,
             "frames": frames,
         }
+
+    @router.get("/{number}/clips/{id_}/crop")
+    def crop(run: str, number: int, id_: str) -> dict[str, Any]:
+        """The clip's film frames, and where the narrower of its crops lies: `down` or across."""
+        _, _, clip = clip_ahead(run, number, id_)
+        studio.jobs.ready.wait()
+        for shape in ASPECTS:
+            (found,) = api.crops(run, shape, version=number, clips=[id_], settings=settings)
+            if (box := found.at(0.5)).width * box.height < WHOLE_SHARE:
+                break
+        down = box.height < box.width
+        start, share = (box.top, box.height) if down else (box.left, box.width)
+        centre = start + share / 2 if clip.focus is None else clip.focus
+        frames = {"first": clip.source_frame, "end": clip.source_end}
+        return frames | {"centre": centre, "share": share, "down": down}
 
     return router

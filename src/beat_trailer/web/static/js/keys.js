@@ -69,7 +69,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     return finish(true);
   }
-  if (target.matches("input, textarea, select, video[controls]") || (key === " " && target.matches("button, summary"))) return;
+  if (target.matches("input, textarea, select, video[controls]") || (key === " " && target.matches("button:not([role=tab]), summary"))) return;
   // While the shots are open, no key edits the timeline unless the focus is on it.
   const browsing = !one("#pane-shots").hidden && !target.closest("#timeline");
   const act = key === "enter" ? target.id === "shots" && ofShot("preview") : (browsing ? SHOT_KEYS : ITEM_KEYS)[key] ?? KEYS[key];

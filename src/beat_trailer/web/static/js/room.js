@@ -4,6 +4,7 @@ import { editCards } from "./cards.js";
 import { enableChat, followChat, showNewAnswer } from "./chat.js";
 import { markChoice } from "./choice.js";
 import { compareAgain } from "./compare.js";
+import { enableExports } from "./deliver.js";
 import { all, onClick, one, redrawParts } from "./dom.js";
 import { drawOpenPane } from "./film.js";
 import { redrawGesture } from "./gesture.js";
@@ -75,6 +76,7 @@ const ask = followJobs(`/jobs?run=${shown.run}`, {
 });
 const settleCards = editCards(ask);
 enableChat(ask);
+enableExports(ask);
 addEventListener("edit", ({ detail }) => ask({ kind: "edit", operations: detail }));
 onClick("#earlier", () => showVersion(shown.earlier));
 onClick("#later", () => showVersion(shown.later));

@@ -62,9 +62,8 @@ const show = createGrid(one("#shots"), {
 
 function filter(again = false) {
   if (!found) return;
-  const shots = found.shots.filter(
-    (shot) => (!scene.value || shot.scene === Number(scene.value)) && (!character.value || shot.characters.includes(Number(character.value))),
-  );
+  const among = [scene, character].filter((list) => list.value).map((list) => new Set(JSON.parse(list.selectedOptions[0].dataset.shots)));
+  const shots = found.shots.filter(({ shot }) => among.every((each) => each.has(shot)));
   status.textContent = summary(shots);
   show(shots, again && ((a, b) => a.shot === b.shot));
 }

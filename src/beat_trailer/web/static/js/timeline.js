@@ -65,7 +65,14 @@ onClick("a[data-at]", (link, event) => {
   if (!event.detail) choose(link);
   showTab("clip");
 });
-onClick("[data-gesture]", (button) => GESTURES[button.dataset.gesture](chosen()));
+onClick("[data-gesture]", async (button) => {
+  document.body.classList.add("waiting");
+  try {
+    await GESTURES[button.dataset.gesture](chosen());
+  } finally {
+    document.body.classList.remove("waiting");
+  }
+});
 
 onTime(() => reveal(drawPlayhead()));
 new ResizeObserver(drawPlayhead).observe(lanes);
