@@ -320,7 +320,7 @@ class PlannedLine(Message):
 
 class PlannedPart(Message):
     """About `seconds` of the trailer, drawn from `passages` of the film in this order. One of up to
-    4 s names a shot. The part opens on its `card`, if it has one, and then its `lines` are heard."""
+    4 s names a shot. It opens on its `card`, if it has one, and then its `lines` are heard."""
 
     name: PartName
     seconds: Seconds
