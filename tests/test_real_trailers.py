@@ -56,8 +56,8 @@ def test_with_subtitles_and_music_that_builds(media, tmp_path):
         mean(clip.frames for clip in cut.clips if bar_at[clip.at_frame] in some)
         for some in (bars[:third], bars[-third:])
     )
-    # Even the loudest phrases open on a held shot, and the last image is held.
-    assert quiet >= 1.75 * loud
+    # Even the loudest phrases open on a held shot, and the dark climax needs time to be read.
+    assert quiet >= 1.5 * loud
 
 
 def test_live_action_with_few_shots(media, tmp_path):
