@@ -82,6 +82,7 @@ class _Draws:
                 "case": one(None, "upper"),
                 "size_by": one(None, 1.2),
             },
+            ops.SetSlate: {"text": one("", *TEXTS)},
             ops.SetTitle: {"text": one("", "Cinder", "Ash")},
             ops.SetTaglines: {"texts": one(None, [], [one(*TEXTS)], list(TEXTS[:3]))},
             ops.SetCardStyle: {"style": one("epic", "modern")},

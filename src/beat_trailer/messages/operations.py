@@ -27,7 +27,8 @@ class Place(Message):
 
 
 class Move(Message):
-    """Move any item. A clip takes along the line and the effect that it is in sync with."""
+    """Move any item but the title. A clip takes along the line and the effect that it is in sync
+    with. A swell ends at its place."""
 
     op: Literal["move"] = "move"
     id: str
@@ -35,7 +36,8 @@ class Move(Message):
 
 
 class Swap(Message):
-    """Exchange the places of two clips, two cards or two lines. Each keeps about its length."""
+    """Exchange the places of two clips, two cards or two lines. Clips that are apart take each
+    other's length, and a line that is in sync goes with its clip."""
 
     op: Literal["swap"] = "swap"
     id: str
@@ -45,25 +47,29 @@ class Swap(Message):
 class Trim(Message):
     """Shorten any item but a line by the whole beats nearest to `by_s`, and by one at least.
 
-    `edge` is the end that loses frames: by default, the one that disturbs the rest least.
+    `edge` is the end that loses frames, and `other` the clip that gains the time. By default they
+    are those that disturb the rest least.
     """
 
     op: Literal["trim"] = "trim"
     id: str
     by_s: Seconds
     edge: Literal["start", "end"] | None = None
+    other: str | None = None
 
 
 class Hold(Message):
     """Lengthen any item but a line by the whole beats nearest to `by_s`, and by one at least.
 
-    `edge` is the end that gains frames: by default, the one that disturbs the rest least.
+    `edge` is the end that gains frames, and `other` the clip that gives up the time. By default
+    they are those that disturb the rest least.
     """
 
     op: Literal["hold"] = "hold"
     id: str
     by_s: Seconds
     edge: Literal["start", "end"] | None = None
+    other: str | None = None
 
 
 class Slip(Message):
@@ -75,7 +81,8 @@ class Slip(Message):
 
 
 class Insert(Message):
-    """Add a clip that shows the moment `film_s` of the film. By default it goes in story order."""
+    """Add a clip that shows the moment `film_s` of the film, a quarter of the way in if its shot
+    allows. By default it goes in story order. A clip that has the moment already is moved."""
 
     op: Literal["insert"] = "insert"
     film_s: Time
@@ -85,7 +92,8 @@ class Insert(Message):
 
 
 class Replace(Message):
-    """Show the moment `film_s` of the film in a clip's slot."""
+    """Show the moment `film_s` of the film in a clip's slot, a quarter of the way in if its shot
+    allows. Another clip that has the moment gives it up, and BEAT refills that slot."""
 
     op: Literal["replace"] = "replace"
     id: str
@@ -93,9 +101,9 @@ class Replace(Message):
 
 
 class Remove(Message):
-    """Take out any item. A clip's shot is banned and BEAT chooses another for its slot.
+    """Take out any item. A clip's shot is banned. BEAT chooses a shot for its slot, or a card's.
 
-    With `join`, no new shot comes in: its neighbours meet, and clips are held to make up the time.
+    With `join`, a clip's neighbours meet, and clips are held to make up the time.
     """
 
     op: Literal["remove"] = "remove"
@@ -112,7 +120,8 @@ class RemoveRange(Message):
 
 
 class Lock(Message):
-    """Keep an item exactly as it is through every later change."""
+    """Keep an item at its time and length, so that the rest must move around it. Through a new
+    length or music range, it is only kept in the cut."""
 
     op: Literal["lock"] = "lock"
     id: str
@@ -177,6 +186,13 @@ class SetTitle(Message):
     text: Text
 
 
+class SetSlate(Message):
+    """Set the small print under the title, such as a date. Empty text removes it."""
+
+    op: Literal["set_slate"] = "set_slate"
+    text: Text
+
+
 class SetTaglines(Message):
     """Put these cards in place of those before the title. With null, BEAT writes new ones."""
 
@@ -185,7 +201,8 @@ class SetTaglines(Message):
 
 
 class SetCardStyle(Message):
-    """Set the lettering: classic, epic, action, future, modern, elegant, dread or playful."""
+    """Set the lettering of all cards: classic (white Roman), epic (gold), action (heavy steel),
+    future (light, cold), modern (bold geometric), elegant (Garamond), dread (red) or playful."""
 
     op: Literal["set_card_style"] = "set_card_style"
     style: Text
@@ -226,7 +243,7 @@ class NoDialogue(Message):
 class SetLevel(Message):
     """Raise or lower a stem: all of it, `during` a range, or for the line, effect or cue `id`.
 
-    "ducking" is the music under speech. Hits and swells are among the effects.
+    "ducking" is the level of the music under speech. Hits and swells are among the effects.
     """
 
     op: Literal["set_level"] = "set_level"
@@ -369,7 +386,8 @@ class SetSubject(Message):
 
 
 class SetLength(Message):
-    """Change the trailer's length and keep its cut. A shorter one brings in no new footage."""
+    """Change the trailer's length and keep its cut, on a new edit of the music. A shorter one drops
+    the weakest clips that are not locked, and a longer one gains clips, lines and cards."""
 
     op: Literal["set_length"] = "set_length"
     seconds: float
@@ -421,6 +439,7 @@ AnyOperation = (
     | AddCard
     | SetCard
     | SetTitle
+    | SetSlate
     | SetTaglines
     | SetCardStyle
     | AddLine

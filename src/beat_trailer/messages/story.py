@@ -163,16 +163,20 @@ class Story(Message):
         named = [x.model_copy(update={"name": names.get(x.id, "")}) for x in self.characters]
         return self.model_copy(update={"characters": named})
 
+    def pitch(self, frames: range | slice) -> Register | None:
+        """Of the voice that is most heard in these frames, if that is plain."""
+        heard: Counter[Register] = Counter()
+        for voice in _during(self.voices, frames):
+            heard[voice.pitch] += voice.overlap(frames)
+        return max(heard, key=heard.__getitem__, default=None)
+
     def speaker(self, frames: range | slice) -> int | None:
         """The character who is seen speaking during a line's frames, or None if nobody is.
 
         It is the one whose face is most in view, of those whose voice it could be. Lips are not
         read, so a listener with a like voice is taken for the speaker.
         """
-        heard: Counter[Register] = Counter()
-        for voice in _during(self.voices, frames):
-            heard[voice.pitch] += voice.overlap(frames)
-        pitch = max(heard, key=heard.__getitem__, default=None)
+        pitch = self.pitch(frames)
         silent = {each.id for each in self.characters if pitch and each.voice not in (pitch, None)}
         seen: Counter[int] = Counter()
         weight: dict[int, float] = {}

@@ -14,10 +14,11 @@ from beat_trailer.agents.toolbox.looking import LOOKING, VIEWING, Answer, Tool
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Message
-from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.cut import Clip, Cut, Line
 from beat_trailer.messages.operations import AnyOperation, Operation
 from beat_trailer.tools.editing.changes import describe_changes
 from beat_trailer.tools.editing.checks.story import check_story
+from beat_trailer.tools.editing.difference import difference
 from beat_trailer.tools.editing.material import Material
 
 Tools = Mapping[str, type[Message]]
@@ -62,7 +63,7 @@ def call_tool(desk: Desk, tools: Tools, name: str, arguments: Mapping[str, Any])
 
 
 def _edit(desk: Desk, operation: Operation) -> Answer:
-    """Says all that changed, and shows the clips that came."""
+    """Says all that changed, and shows the clips that came or slipped."""
     before, material = desk.cut, desk.material
     _, cut, notes = desk.do(operation)
     known = {item.id for item in before.items()}
@@ -70,8 +71,14 @@ def _edit(desk: Desk, operation: Operation) -> Answer:
     if 2 * len(clips) > len(cut.clips):
         rows, clips = [*notes, "The cut is now:", texts.cut_text(cut, material)], cut.clips
     else:
-        came = (texts.item_text(cut, x, material) for x in cut.items() if x.id not in known)
-        rows = [" ".join([*describe_changes(before, cut), *notes]), *came]
+        changes = [
+            x
+            for x in difference(before, cut)
+            if not x.old or x.resized or x.slipped or x.reordered or isinstance(x.new, Line)
+        ]
+        now = [texts.item_text(cut, each.new, material) for each in changes if each.new]
+        rows = [" ".join([*describe_changes(before, cut), *notes]), *now]
+        clips += [x.new for x in changes if x.slipped and isinstance(x.new, Clip)]
     if desk.measures and not cut.mostly_gaps:
         rows += _new_faults(before, cut, material)
     return Answer("\n".join(rows), pictures.clip_sheets(cut, clips, material) if desk.sees else [])

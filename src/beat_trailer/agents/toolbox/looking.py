@@ -13,6 +13,7 @@ from rapidfuzz import fuzz, utils
 
 from beat_trailer.agents.toolbox import pictures, texts
 from beat_trailer.agents.toolbox.desk import Desk
+from beat_trailer.aligner.arrays import runs
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Message, Span
 from beat_trailer.messages.cut import Clip
@@ -23,6 +24,7 @@ from beat_trailer.tools.editing.planning.why_not import shot_number, why_not
 from beat_trailer.tools.editing.terms import why_chosen
 
 MOST_SCENES, MOST_LINES_CHARACTERS, MOST_FOUND = 120, 4000, 12
+MOST_SHOTS_LISTED = 30
 ALIKE = 75
 """From 0 to 100, how near a line must come to the words that were searched for."""
 
@@ -69,7 +71,7 @@ class ReadFilm(Tool):
 
 class ViewFilm(Tool):
     """See up to 42 stills of a range of the film, each under its time. A wide range tells the
-    story, and a narrow one finds the very moment of an action. Black and dissolves are left out."""
+    story, and a narrow one finds an action to half a second. Black and dissolves are left out."""
 
     film: Span
 
@@ -80,15 +82,13 @@ class ViewFilm(Tool):
         stills = pictures.spread_stills(facts, allowed, pictures.SHEET_TILES)
         if not len(stills):
             raise InputError("Nothing there may be shown: it is hidden, or black.")
-        starts = [
-            x.first_frame
-            for x in facts.survey.facts.shots
-            if allowed[x.clear_first_frame : x.last_frame].any()
-        ]
-        begin = ", ".join(f"{facts.rate.seconds(frame):.1f}" for frame in starts)
-        text = (
-            f"Its shots begin at {begin}." if len(starts) <= 30 else f"It has {len(starts)} shots."
-        )
+        shots = [facts.span(first, end) for first, end in runs(allowed).tolist()]
+        text = f"It has {len(shots)} shots."
+        if len(shots) <= MOST_SHOTS_LISTED:
+            text = "All that can be used of it, shot by shot: " + ", ".join(
+                texts.times(x) + " (talking)" * bool(facts.speech[facts.frames(x)].mean() > 0.5)
+                for x in shots
+            )
         return Answer(text, pictures.film_sheets(facts, stills))
 
 
@@ -112,10 +112,12 @@ class SearchShots(Tool):
         for index in found:
             frame, cell = int(samples.frame[index]), slice(samples.first[index], samples.end[index])
             moment = facts.span(frame, frame + 1)
+            shot = facts.survey.facts.shots[samples.shot[index]]
             used = [c.id for c in cut.clips if facts.shot_at(c.source_frame) == samples.shot[index]]
             about = [
                 f"{moment.start_s:.1f}",
                 *texts.shot_facts(material, cut.rules, cell),
+                f"{facts.rate.seconds(shot.clear_last_frame - shot.clear_first_frame):.1f} long",
                 *["someone is speaking"] * bool(np.mean(facts.speech[cell]) > 0.5),
                 *(f"in the cut as {id_}" for id_ in used),
                 *{f"kept out ({x.reason})" for x in excluded if x.overlaps(moment)},

@@ -37,7 +37,7 @@ def cut_text(cut: Cut, material: Material) -> str:
     beat_s = seconds(float(np.median([step.frames for step in cut.steps] or [0])))
     acts = ", ".join(f"{act.name} at {seconds(act.at_frame):.1f}" for act in cut.acts)
     parts = [
-        _span(Span(start_s=x / SAMPLE_RATE, end_s=(x + part.samples) / SAMPLE_RATE))
+        times(Span(start_s=x / SAMPLE_RATE, end_s=(x + part.samples) / SAMPLE_RATE))
         for part in cut.music_parts
         for x in [part.source_sample]
     ]
@@ -47,7 +47,7 @@ def cut_text(cut: Cut, material: Material) -> str:
         "Rules: " + "; ".join(_rules(cut, material)) + ".",
     ]
     for part, frames in placed_parts(cut):
-        scenes = ", ".join(map(_span, part.scenes)) or "anywhere"
+        scenes = ", ".join(map(times, part.scenes)) or "anywhere"
         rows.append(f"Outline, {part.name}: from {seconds(frames.start):.1f}, film {scenes}")
     if cut.mostly_gaps:
         rows.append("Its shots and lines are yet to be chosen.")
@@ -59,10 +59,10 @@ def cut_text(cut: Cut, material: Material) -> str:
 def item_text(cut: Cut, item: AnyItem, material: Material) -> str:
     """Its id, what the user calls it, its time in the trailer, and what it holds."""
     lies = cut.place_of(item)
-    during = _span(material.facts.span(lies.at_frame, lies.end_frame))
+    during = times(material.facts.span(lies.at_frame, lies.end_frame))
     if isinstance(item, Clip):
         called = name(cut, item)
-        facts = [f"film {_span(item.source(cut.rate))}"]
+        facts = [f"film {times(item.source(cut.rate))}"]
         facts += shot_facts(material, cut.rules, item.source_frames)
         facts += [f"in sync with {line.id}" for line in cut.lines if cut.in_sync(item, line)]
         facts += [f"{item.opens_with} in"] * (item.opens_with != "cut")
@@ -74,14 +74,14 @@ def item_text(cut: Cut, item: AnyItem, material: Material) -> str:
         facts += [f"size {item.size:g}"] * (item.size != 1)
     elif isinstance(item, Line):
         called = f"line {cut.lines.index(item) + 1}"
-        facts = [_said(item.text), f"film {_span(item.source)}"]
+        facts = [_said(item.text), f"film {times(item.source)}"]
     elif isinstance(item, Cue):
         called, facts = {"hit": "hit", "swell": "swell"}.get(item.kind, f"music {item.kind}"), []
     else:
-        called, facts = "film's own sound", [f"film {_span(item.source)}"]
+        called, facts = "film's own sound", [f"film {times(item.source)}"]
     if gain_db := getattr(item, "gain_db", 0):
         facts.append(f"{gain_db:+.0f} dB")
-    facts += ["the user's own"] * (item.reason == "request") + ["LOCKED"] * item.locked
+    facts += ["placed by hand"] * (item.reason == "request") + ["LOCKED"] * item.locked
     return ", ".join([f"{item.id} = {called}", during, *facts])
 
 
@@ -105,11 +105,11 @@ def shot_facts(material: Material, rules: Rules, frames: slice) -> list[str]:
 def gone_text(memory: Memory, cut: Cut) -> str:
     """What earlier requests took out, the latest first, for a request that wants it back."""
     rows = [
-        f"clip of film {_span(clip.source(cut.rate))}, which was at "
+        f"clip of film {times(clip.source(cut.rate))}, which was at "
         f"{cut.rate.seconds(clip.at_frame):.1f}"
         for clip in memory.gone_clips[:MOST_GONE]
     ]
-    rows += [f"line {_said(x.text)}, film {_span(x.source)}" for x in memory.gone_lines[:MOST_GONE]]
+    rows += [f"line {_said(x.text)}, film {times(x.source)}" for x in memory.gone_lines[:MOST_GONE]]
     rows += [
         f"{card.role} {quoted(card.text)}, which was at {cut.rate.seconds(card.at_frame):.1f}"
         for card in memory.gone_cards[:MOST_GONE]
@@ -122,7 +122,7 @@ def film_text(material: Material, rules: Rules, most_scenes: int) -> str:
     facts, story, usable = material.facts, _story(material, rules), usable_frames(material, rules)
     rows = [
         f"character {each.id}{f' ({quoted(each.name)})' * bool(each.name)}: perhaps "
-        f"{each.looks_like}, on screen for {each.screen_s:.0f}, best seen at "
+        f"{each.looks_like}, on screen for {each.screen_s:.0f} s, best seen at "
         f"{facts.rate.seconds(each.portrait_frame):.1f}"
         for each in story.characters[:MOST_CHARACTERS]
     ]
@@ -153,10 +153,12 @@ def lines_text(material: Material, rules: Rules, lines: Sequence[SpokenLine], mo
     for line in chain.from_iterable(sorted(grouped(lines), key=strength, reverse=True)):
         if size > most:
             break
-        speaker = story.speaker(material.facts.frames(line))
+        frames = material.facts.frames(line)
+        speaker, pitch = story.speaker(frames), story.pitch(frames)
         rows[line.start_s] = (
-            f"film_s {(line.start_s + line.end_s) / 2:.1f} (plays {_span(line)}"
+            f"film_s {(line.start_s + line.end_s) / 2:.1f} (plays {times(line)}"
             + f", character {speaker} seen" * bool(speaker)
+            + f", {pitch} voice" * bool(pitch)
             + ", taken out earlier" * line.is_among(rules.banned_lines)
             + f") {_said(line.text)}"
         )
@@ -168,14 +170,15 @@ def lines_text(material: Material, rules: Rules, lines: Sequence[SpokenLine], mo
 def _rules(cut: Cut, material: Material) -> Iterator[str]:
     def where(rule: Scoped) -> str:
         during = Span(start_s=rule.start * cut.length_s, end_s=rule.end * cut.length_s)
-        return "" if rule.everywhere else f" during {_span(during)}"
+        return "" if rule.everywhere else f" during {times(during)}"
 
     rules = cut.rules
     end_s, film_s = cut.rate.seconds(story_end(material, rules)), material.facts.length_s
-    yield f"the film lasts {film_s:.0f}"
-    yield f"spoiler share {rules.spoiler_share:g}, which hides it from {end_s:.0f}"
-    yield from (f"film {_span(span)} is kept out" for span in rules.keep_out)
-    yield from [f"only film {', '.join(map(_span, rules.only))}"] * bool(rules.only)
+    credits_s = cut.rate.seconds(material.facts.credits_frame)
+    yield f"the film lasts {film_s:.0f}, and its story {credits_s:.0f}"
+    yield f"spoiler share {rules.spoiler_share:g}, which hides the story from {end_s:.0f}"
+    yield from (f"film {times(span)} is kept out" for span in rules.keep_out)
+    yield from [f"only film {', '.join(map(times, rules.only))}"] * bool(rules.only)
     yield from (f"{x.stance} of {quoted(x.phrase)}{where(x)}" for x in rules.subjects)
     yield from (f"mood {quoted(x.word)}{where(x)}" for x in rules.moods)
     yield from (f"pace {x.steps:+g}{where(x)}" for x in rules.paces)
@@ -192,5 +195,5 @@ def _said(text: str) -> str:
     return quoted(text[:MOST_LINE_CHARACTERS])
 
 
-def _span(span: Span) -> str:
+def times(span: Span) -> str:
     return f"{span.start_s:.1f}-{span.end_s:.1f}"

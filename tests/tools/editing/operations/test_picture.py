@@ -278,3 +278,19 @@ def test_a_hold_that_only_fits_slower_beats_far_away_is_refused(cache):
     rules = cut.rules.model_copy(update={"keep_out": list(around)})
     with pytest.raises(InputError, match="no more frames"):
         apply(cut.model_copy(update={"rules": rules}), [ops.Hold(id=clip.id, by_s=0.3)], material)
+
+
+@pytest.mark.parametrize(("kind", "sign"), [(ops.Trim, -1), (ops.Hold, 1)])
+def test_the_clip_that_is_named_takes_or_gives_the_time(do, cut, material, kind, sign):
+    one, other = (
+        ops.Insert(
+            film_s=moment_of(material, subject), seconds=2, to=ops.Place(where="at", at_s=at)
+        )
+        for subject, at in (("soup bowl", 42), ("alley", 50))
+    )
+    cut = do(cut, one, other)
+    one, other = (clip for clip in cut.clips if clip.reason == "request")
+    after = do(cut, kind(id=one.id, by_s=1, other=other.id))
+    lengths = {clip.id: clip.frames for clip in cut.clips}
+    grown = {c.id: c.frames - lengths[c.id] for c in after.clips if c.frames != lengths[c.id]}
+    assert grown == {one.id: 24 * sign, other.id: -24 * sign}

@@ -195,3 +195,17 @@ def test_a_line_is_not_crowded_out_past_the_next(cut, do, monkeypatch):
     close = do(close, *(ops.Lock(id=c.id) for c in close.clips if c.at_frame < under.at_frame))
     after = do(close, ops.Trim(id=under.id, by_s=1.5, edge="end"))
     assert [line.id for line in after.lines] == [line.id for line in close.lines]
+
+
+def test_a_slate_comes_changes_and_goes_under_the_title_and_nothing_else_does(do, cut):
+    dated = do(cut, ops.SetSlate(text="12 June"), ops.SetSlate(text="14 June"))
+    slate = dated.cards[-1]
+    assert (slate.role, slate.text, slate.at_frame) == ("slate", "14 June", cut.title.at_frame)
+    assert (dated.clips, dated.cards[:-1]) == (cut.clips, cut.cards)
+    assert list(do(dated, ops.SetSlate(text="")).items()) == list(cut.items())
+
+
+def test_a_card_that_was_made_brief_stays_so_when_its_text_gets_no_longer(do, cut):
+    card = cut.taglines[0]
+    brief = do(cut, ops.SetCard(id=card.id, text="Out on 12 June"), ops.Trim(id=card.id, by_s=1))
+    assert do(brief, ops.SetCard(id=card.id, text="Out on 14 June")).clips == brief.clips

@@ -177,9 +177,14 @@ def _resize(cut: Cut, op: ops.Trim | ops.Hold, material: Material) -> Cut:
         item = cut.title
     if isinstance(item, Card) and Row(cut, material).index(item) is None:
         return overlays.resize(cut, item, by_s, op.edge, material)
+    other = find_as(cut, op.other, Clip) if op.other else None
+    if other and other.locked:
+        raise Locked(cut, [other])
+    if other == item:
+        raise _cannot(cut, item, "given its own time")
     if isinstance(op, ops.Hold):
-        return picture.hold(cut, item, op.by_s, op.edge, material)
-    return picture.trim(cut, item, op.by_s, op.edge, material)
+        return picture.hold(cut, item, op.by_s, op.edge, material, other)
+    return picture.trim(cut, item, op.by_s, op.edge, material, other)
 
 
 def _remove(cut: Cut, op: ops.Remove, material: Material) -> Cut:
@@ -224,6 +229,7 @@ HANDLERS: dict[type, Callable[[Cut, Any, Material], Cut]] = {
     ops.AddCard: cards.add_card,
     ops.SetCard: cards.set_card,
     ops.SetTitle: cards.set_title,
+    ops.SetSlate: cards.set_slate,
     ops.SetTaglines: cards.set_taglines,
     ops.SetCardStyle: cards.set_card_style,
     ops.AddLine: lines.add_line,

@@ -106,8 +106,9 @@ def _with_gap(cut: Cut, first: int, end: int) -> Cut:
 
 
 def set_card(cut: Cut, op: ops.SetCard, material: Material) -> Cut:
-    """A card grows if its new text needs longer to read."""
+    """A card grows if its new text needs longer to read than it has, and than the old did."""
     card = find_as(cut, op.id, Card)
+    had = max(card.frames, _reading(cut, card.text))
     fields: dict[str, object] = {"reason": "request", "case": op.case or card.case}
     if op.size_by:
         fields["size"] = round(min(max(card.size * op.size_by, SIZES[0]), SIZES[1]), 2)
@@ -117,7 +118,7 @@ def set_card(cut: Cut, op: ops.SetCard, material: Material) -> Cut:
     cut = changed(cut, card, **fields)
     card = find_as(cut, card.id, Card)
     needed = _reading(cut, card.text)
-    if card.role != "tagline" or "text" not in fields or card.frames >= needed:
+    if card.role != "tagline" or had >= needed:
         return cut
     row = Row(cut, material)
     if (index := row.index(card)) is None:
@@ -145,6 +146,23 @@ def set_title(cut: Cut, op: ops.SetTitle, material: Material) -> Cut:
         row.lift(first, end)
         row.entries.append(card_entry(title, cut.rate))
     return row.settle()
+
+
+def set_slate(cut: Cut, op: ops.SetSlate, material: Material) -> Cut:
+    """A slate that carries the logo stays when its text goes."""
+    slate = next((card for card in cut.cards if card.role == "slate"), None)
+    if not op.text.strip():
+        if slate and cut.logo:
+            return changed(cut, slate, text="")
+        return remove_card(cut, slate) if slate else cut
+    if slate:
+        return set_card(cut, ops.SetCard(id=slate.id, text=op.text), material)
+    _check(cut, op.text)
+    if not (title := cut.title):
+        raise InputError("There is no title for it to go under; set a title, or add a card.")
+    return added(
+        cut, Card(at_frame=title.at_frame, frames=title.frames, text=op.text, role="slate")
+    )
 
 
 def set_taglines(cut: Cut, op: ops.SetTaglines, material: Material) -> Cut:

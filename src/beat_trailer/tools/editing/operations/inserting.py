@@ -1,5 +1,6 @@
 """Operations that bring a moment of the film into the cut."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -77,6 +78,12 @@ def _reused(cut: Cut, clip: Clip, op: ops.Insert, material: Material) -> Cut:
         except InputError as error:
             note(str(error))
     clip = find_as(cut, clip.id, Clip)
+    frame = film_frame(material.facts, op.film_s)
+    if op.to and op.to.id != clip.id and not clip.source_frame <= frame < clip.source_end:
+        by_s = cut.rate.seconds(frame - clip.frames // 4 - clip.source_frame)
+        with suppress(InputError):
+            cut = picture.slip(cut, ops.Slip(id=clip.id, by_s=by_s), material)
+        clip = find_as(cut, clip.id, Clip)
     return changed(cut, clip, reason="request", locked=clip.locked or op.lock)
 
 

@@ -61,7 +61,14 @@ def swap(cut: Cut, one: Clip | Card, other: Clip | Card, material: Material) -> 
     return row.settle()
 
 
-def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Material) -> Cut:
+def trim(
+    cut: Cut,
+    item: Clip | Card,
+    by_s: float,
+    edge: Edge,
+    material: Material,
+    other: Clip | None = None,
+) -> Cut:
     """Shorten a clip, or a card on black. A title keeps the last hit, and a little black may
     follow it."""
     row, rate = Row(cut, material), cut.rate
@@ -76,6 +83,7 @@ def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Materia
         row.may_end_early = True
         entry = _lasting_out(cut, item, entry)
     row.entries[index] = entry
+    _balance(row, other, item.frames - entry.frames)
     beat = beat_at(cut, item.at_frame)
     try:
         trimmed = _settled_in_place(row, item, by_s)
@@ -94,13 +102,21 @@ def trim(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Materia
     return trimmed
 
 
-def hold(cut: Cut, item: Clip | Card, by_s: float, edge: Edge, material: Material) -> Cut:
+def hold(
+    cut: Cut,
+    item: Clip | Card,
+    by_s: float,
+    edge: Edge,
+    material: Material,
+    other: Clip | None = None,
+) -> Cut:
     """Lengthen a clip, or a card on black. If it falls a beat short or more, a note says why."""
     row, rate = Row(cut, material), cut.rate
     index, beat = row.index_of(item), beat_at(cut, item.at_frame)
     wanted = min(item.frames + rate.frame(by_s), cut.frames)
     row.entries[index] = _measured(row.entries[index], wanted, edge)
     row.update(index, least=item.frames + jitter(rate) + 1)
+    _balance(row, other, item.frames - wanted)
     row.may_end_early = isinstance(item, Card) and not closing_cards(cut)
     available = len(row.rooms()[index]) / item.speed if isinstance(item, Clip) else np.inf
     try:
@@ -170,6 +186,14 @@ def _lasting_out(cut: Cut, title: Card, entry: Entry) -> Entry:
             )
         )
     return replace(entry, least=max(entry.least, least), frames=max(entry.frames, least))
+
+
+def _balance(row: Row, other: Clip | None, frames: int) -> None:
+    """Have the clip take up these frames, as far as its shot allows, before any other does."""
+    if other:
+        entry = row.entries[index := row.index_of(other)]
+        give = gives.MEASURED._replace(miss=gives.MEASURED.miss / 3)
+        row.update(index, frames=max(entry.frames + frames, entry.least), give=give)
 
 
 def _settled_in_place(row: Row, item: Clip | Card, by_s: float) -> Cut:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Card, Clip, Cut, Gap, Line
 from beat_trailer.messages.operations import Place
 from beat_trailer.tools.editing.items import AnyItem, with_ids
@@ -42,6 +43,7 @@ ANOTHER_LAST_IMAGE = 40.0
 """The price of a new clip that ends the trailer because the last image cannot."""
 CROWDING_COST = 6.0
 """For words that land where others lie, which must then move."""
+FARTHEST_NUDGE_S = 3.0
 ON_TIME = 10.0
 """The drift of an entry that was put at a time."""
 
@@ -183,13 +185,15 @@ class Row:
         return settled if target else self._keeping_lines_in_turn(cut, settled)
 
     def _keeping_lines_in_turn(self, laid: Cut, settled: Cut) -> Cut:
-        """If a line was crowded out past another, such as its answer, the picture makes room
-        instead where it can."""
+        """If a line was crowded out past another, such as its answer, or far from its pictures,
+        the picture makes room instead where it can."""
         loose = [each for each in self.floating if isinstance(each, Line)]
         due = [line.id for line in sorted([*laid.lines, *loose], key=lambda line: line.at_sample)]
         now = [line.id for line in settled.lines if line.id in due]
         crowded = {line.id for line in loose if line not in settled.lines} - self.reserved
-        if due == now or not crowded:
+        was = {line.id: line.at_sample for line in loose}
+        shifts = (abs(x.at_sample - was[x.id]) for x in settled.lines if x.id in crowded)
+        if not crowded or (due == now and max(shifts) <= FARTHEST_NUDGE_S * SAMPLE_RATE):
             return settled
         self.reserved |= crowded
         try:

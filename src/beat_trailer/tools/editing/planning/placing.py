@@ -101,7 +101,7 @@ def place_words(
                 # Words from the story's second half must not get ahead of its pictures.
                 cost += 25 * np.maximum(place_in_trailer(share) - AHEAD - edges[:-1] / edges[-1], 0)
         cost += 0.3 * (acts != acts[ends - 1]) + 2.0 * too_early
-        cost += (0 if opens_climax else 0.5 if is_card else 2.0) * (
+        cost += (0 if opens_climax or item in aims else 0.5 if is_card else 2.0) * (
             climax_s[ends] - climax_s[starts]
         )
         cost[(edges[ends] > edges[-1] - rate.frame(LAST_IMAGE_S)) | (starts == 0)] = np.inf
