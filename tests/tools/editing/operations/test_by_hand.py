@@ -64,3 +64,11 @@ def test_a_pinned_clip_stays_in_sync_with_its_line_in_a_shorter_trailer(cut, do)
     for clip, line in sorted(synced(cut)):
         short = do(cut, ops.Lock(id=clip), ops.SetLength(seconds=15))
         assert short.in_sync(find(short, clip), find(short, line))
+
+
+@pytest.mark.parametrize(("kind", "edge", "index"), [("hit", "end", 1), ("swell", "start", 0)])
+def test_the_named_edge_of_a_sound_lands_on_a_beat(cut, do, kind, edge, index):
+    cut = do(cut, ops.AddCue(kind=kind, to=ops.Place(where="at", at_s=30), seconds=1.75))
+    after = do(cut, ops.Hold(id=cut.cues[0].id, by_s=0.25, edge=edge))
+    lies = after.place_of(after.cues[0])
+    assert (lies.frames, (lies.at_frame, lies.end_frame)[index] % BEAT) == (4 * BEAT, 0)

@@ -5,7 +5,7 @@ from beat_trailer.messages import operations as ops
 from beat_trailer.messages.cut import Cue, Cut, FilmSound
 from beat_trailer.messages.rules import MOST_SOUND, SOUND_PARTS, SoundPart
 from beat_trailer.progress import note
-from beat_trailer.tools.editing.grid import beat_at
+from beat_trailer.tools.editing.grid import beat_at, whole_beats
 from beat_trailer.tools.editing.items import (
     added,
     changed,
@@ -126,8 +126,9 @@ def move(cut: Cut, item: Cue | FilmSound, to: ops.Place) -> Cut:
 
 
 def resize(cut: Cut, item: Cue | FilmSound, by_s: float, edge: Edge, material: Material) -> Cut:
-    """A sound keeps its moment, whatever the `edge`: a swell changes at its start, and any other at
-    its end. An effect grows no further than its clip, and not into speech."""
+    """A sound keeps its moment: a swell changes at its start, and any other at its end. If an
+    `edge` is named, that side lands on a beat. An effect grows no further than its clip, and not
+    into speech."""
     if isinstance(item, Cue) and not item.is_sound:
         return sound.resize_cue(cut, item, by_s, edge)
     rate, lies = cut.rate, item.placed(cut.rate)
@@ -136,6 +137,10 @@ def resize(cut: Cut, item: Cue | FilmSound, by_s: float, edge: Edge, material: M
         1 if by_s > 0 else -1
     )
     swell = isinstance(item, Cue) and item.kind == "swell"
+    if edge and swell:
+        frames = lies.end_frame - whole_beats(cut, lies.at_frame, -by_s)
+    elif edge:
+        frames = whole_beats(cut, lies.end_frame, by_s) - lies.at_frame
     room = min(lies.end_frame if swell else cut.frames - lies.at_frame, rate.frame(LONGEST_S))
     if isinstance(item, FilmSound):
         ends = [clip.end_frame - lies.at_frame for clip in cut.clips if cut.in_sync(clip, item)]

@@ -15,11 +15,13 @@ from beat_trailer.tools.editing.operations import entries as gives
 from beat_trailer.tools.editing.operations.entries import MOST_CLOSING_BLACK_S, Entry, Keeps
 from beat_trailer.tools.editing.operations.footage import talks
 from beat_trailer.tools.editing.operations.places import Edge, closing_cards
-from beat_trailer.tools.editing.operations.row import ON_TIME, Row
+from beat_trailer.tools.editing.operations.row import Row
 from beat_trailer.tools.editing.operations.words import NoRoom
 
 SHORTEST_CARD_S = 1.0
 MOST_STRAYED_S = 4.0
+OTHER_EDGE = 24.0
+"""The drift of an entry with one edge named. A beat of it costs less than a new clip."""
 KEEPS: dict[Edge, Keeps] = {None: "time", "start": "end", "end": "start"}
 """By the edge that gains or loses frames."""
 
@@ -208,7 +210,7 @@ def _settled_in_place(row: Row, item: Clip | Card, by_s: float) -> Cut:
 def _measured(entry: Entry, frames: int, edge: Edge) -> Entry:
     """The entry with a new length. If an edge is named, the other stays where it is if it can."""
     frames = max(frames, 1)
-    give = gives.MEASURED._replace(move=entry.give.move, drift=ON_TIME if edge else 0)
+    give = gives.MEASURED._replace(move=entry.give.move, drift=OTHER_EDGE if edge else 0)
     at_frame = entry.item.end_frame - frames if edge == "start" else entry.at_frame
     return replace(
         entry.as_requested(), at_frame=at_frame, frames=frames, give=give, keeps=KEEPS[edge]
