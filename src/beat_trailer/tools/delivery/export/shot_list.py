@@ -2,10 +2,12 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 from beat_trailer.messages.base import SAMPLE_RATE
-from beat_trailer.messages.cut import Cut
+from beat_trailer.messages.cut import Cut, FilmSound
+from beat_trailer.messages.music import MusicPart
 from beat_trailer.tools.delivery.cards.styles import in_case
 from beat_trailer.tools.delivery.export.headers import read_header
 from beat_trailer.tools.delivery.export.markup import one_line
@@ -50,11 +52,12 @@ def shot_list_text(cut: Cut, timeline: Timeline) -> str:
     for number, card in enumerate(cut.cards, 1):
         words = in_case(card.text, card.case)
         row(card.role.title(), number, card.at_frame, card.frames, "", "", "", "", words)
-    for kind, path, sounds in (
+    tracks: list[tuple[str, str, Sequence[FilmSound | MusicPart]]] = [
         ("Line", cut.dialogue_stem or cut.film, cut.lines),
         ("Effect", cut.film, cut.effects),
         ("Music", cut.music, cut.music_parts),
-    ):
+    ]
+    for kind, path, sounds in tracks:
         for number, sound in enumerate(sounds, 1):
             at, first, frames = (
                 round(samples / SAMPLE_RATE * rate.fps)

@@ -97,7 +97,7 @@ class Timeline:
         return timecode_of(self.start + frame, self.rate, self.drop_frame)
 
     def relative(self, medium: Medium) -> str | None:
-        return self.root and medium.path.relative_to(self.root).as_posix()
+        return medium.path.relative_to(self.root).as_posix() if self.root else None
 
     def excess_db(self, kind: str) -> float:
         """How far its highest level is over what this format holds."""

@@ -108,7 +108,7 @@ def see_once(image: Image.Image, key: object, cache: Cache) -> tuple[Floats, Flo
 
 def _lifted(image: Image.Image) -> Image.Image:
     """A dark still with its shadows raised, since the model finds nobody in them."""
-    return image.point(_lift(float(np.median(image.convert("L")))).tolist() * 3)
+    return image.point(_lift(float(np.median(np.asarray(image.convert("L"))))).tolist() * 3)
 
 
 def _lift(median: float) -> NDArray[np.uint8]:
