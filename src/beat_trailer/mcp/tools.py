@@ -236,11 +236,11 @@ def _outcome(result: api.Result) -> list[str]:
     findings = [
         f"The Critic finds, at {each.at_s:.1f}: {each.text}."
         for each in version.best.critique.findings
-    ]
+    ] or ["The Critic measures no fault."]
     return [
         f"Run {result.run}, version {version.number}: {quoted(str(result.video))}",
         *result.answer,
-        *(_at_most(findings, MOST_FINDINGS) if result.is_new and findings else []),
+        *(_at_most(findings, MOST_FINDINGS) if result.is_new else []),
     ]
 
 

@@ -387,10 +387,14 @@ class SetSubject(Message):
 
 class SetLength(Message):
     """Change the trailer's length and keep its cut, on a new edit of the music. A shorter one drops
-    the weakest clips that are not locked, and a longer one gains clips, lines and cards."""
+    the weakest clips that are not locked, and a longer one gains clips, lines and cards.
+
+    With `during`, only that range loses or gains, and it gains only clips.
+    """
 
     op: Literal["set_length"] = "set_length"
     seconds: float
+    during: Span | None = None
 
 
 class KeepOut(Message):

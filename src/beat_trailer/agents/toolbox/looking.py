@@ -49,10 +49,10 @@ class ReadCut(Tool):
 
 
 class ViewCut(Tool):
-    """See the cut as it is now, a still a clip. With `ids`, see the start, middle and end of those
-    clips, larger."""
+    """See the cut as it is now, a still a clip. With `ids`, see the start, middle and end of up to
+    8 clips, larger."""
 
-    ids: Annotated[list[str], Field(max_length=14)] = []
+    ids: Annotated[list[str], Field(max_length=8)] = []
 
     def run(self, desk: Desk) -> Answer:
         clips = [find_as(desk.cut, id_, Clip) for id_ in self.ids] or desk.cut.clips

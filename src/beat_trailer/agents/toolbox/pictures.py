@@ -13,7 +13,7 @@ from beat_trailer.tools.editing.material import Facts, Material
 
 TILE_PIXELS, COLUMNS, SHEET_TILES = 256 * 128, 6, 42
 """A full sheet costs most models about 1,500 tokens."""
-LARGE_UP_TO, LARGE_COLUMNS = 18, 3
+LARGE_UP_TO, LARGE_COLUMNS = 24, 3
 """So few stills are shown at twice the area."""
 
 

@@ -63,3 +63,13 @@ def test_the_pace_changes_in_its_range_only(cut, do, start_s, end_s, steps, low,
     assert low <= (len(new) - shortest) / (len(old) - shortest) <= high
     assert [c for c in after.clips if c not in new] == [c for c in cut.clips if c not in old]
     assert after.words == cut.words
+
+
+@pytest.mark.parametrize("seconds", [54, 70])
+def test_a_new_length_can_be_taken_from_or_given_to_one_range(do, cut, seconds):
+    after = do(cut, ops.SetLength(seconds=seconds, during=Span(start_s=20, end_s=40)))
+    outside = [c for c in cut.clips if not 20 * 24 <= c.at_frame + c.frames // 2 < 40 * 24]
+    now = {clip.id: clip.frames for clip in after.clips}
+    assert sum(now[clip.id] != clip.frames for clip in outside) <= 1
+    assert (after.length_s, len(after.lines), len(after.cards)) == (seconds, 4, 3)
+    assert [c.id for c in after.clips[-8:]] == [c.id for c in cut.clips[-8:]]

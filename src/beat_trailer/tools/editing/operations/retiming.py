@@ -7,6 +7,7 @@ from math import inf
 
 import numpy as np
 
+from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Card, Clip, Cue, Cut, Gap, Line
@@ -46,6 +47,11 @@ def set_length(cut: Cut, op: ops.SetLength, material: Material) -> Cut:
     check_length(op.seconds)
     if (frames := cut.rate.frame(op.seconds)) == cut.frames:
         return cut
+    if op.during and not cut.mostly_gaps:
+        within = frames_of(cut, op.during)
+        if cut.frames - frames >= len(within):
+            raise InputError("That range is shorter than the time that it should lose.")
+        return _on_new_music(cut, frames, material, within)
     lines, cards = cut.word_gaps.lines, cut.word_gaps.cards
     if cut.rules.dialogue:
         lines = max(lines + suited_lines(op.seconds) - suited_lines(cut.length_s), 0)
@@ -77,7 +83,7 @@ def replace_music(cut: Cut, op: ops.ReplaceMusic, material: Material) -> Cut:
     return Row(cut, material).settle(target)
 
 
-def _on_new_music(cut: Cut, frames: int, material: Material) -> Cut:
+def _on_new_music(cut: Cut, frames: int, material: Material, within: range | None = None) -> Cut:
     """Words are given up, the least needed first, until the rest fits.
 
     A cut-down takes in new footage only if it cannot keep its best exchange without.
@@ -93,7 +99,10 @@ def _on_new_music(cut: Cut, frames: int, material: Material) -> Cut:
     for count, own_footage in [*attempts, *((count, False) for count in counts)]:
         kept = [words for group in groups[:count] for words in group]
         with suppress(NoRoom):
-            settled = _retimed(cut, target, kept, keys, own_footage, material).settle(target)
+            row = _retimed(cut, target, kept, keys, own_footage, material)
+            if within:
+                _spare_the_rest(row, within, target.hit_frame - cut.hit_frame)
+            settled = row.settle(target)
             if cut_down and not own_footage and not cut.gaps:
                 note("The cut's own footage does not fit the new beats, so a little more is shown.")
             return with_parts_moved(cut, settled) if cut_down else settled
@@ -146,6 +155,19 @@ def _retimed(
         row.entries[index] = entry
     _keep_exchanges_close(row)
     return row
+
+
+def _spare_the_rest(row: Row, within: range, growth: int) -> None:
+    """What lies outside these frames keeps its length and its neighbours."""
+    for index, entry in enumerate(row.entries[: row.ending]):
+        item = entry.item
+        moved = round(np.interp(item.at_frame, [within.start, within.stop], [0, growth]))
+        row.update(index, at_frame=item.at_frame + moved)
+        if item.at_frame + item.frames // 2 not in within:
+            give = AS_IT_WAS._replace(resize=10, drop=inf)
+            row.update(index, frames=item.frames, give=give, joins_next=True)
+    if growth > 0:
+        row.new_clips = Filler(price=0.1, longest_s=row.cut.rate.seconds(growth) + 2, scrap=4)
 
 
 def _keep_only(row: Row, kept: list[Words]) -> None:
