@@ -64,7 +64,7 @@ def test_a_command_line_parses(line):
 
 def test_commands_and_options_in_the_prose_exist():
     any_command = set().union(*map(options_of, CLI.values()))
-    of_other_programs = {"--mmproj", "-c"}
+    of_other_programs = {"--mmproj", "--ctx-size", "-c"}
     wrong = []
     for span in spans(r"(beat |--?[a-z]).*"):
         words = span.split()
