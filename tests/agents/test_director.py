@@ -12,7 +12,7 @@ from beat_trailer.agents.parser import parse
 from beat_trailer.agents.tool_loop import MOST_TURNS
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
-from beat_trailer.messages.conversation import Memory
+from beat_trailer.messages.conversation import Memory, Reading
 from beat_trailer.tools.editing.memory import after_change, after_talk
 
 NOTE = "mach es irgendwie besser"
@@ -98,11 +98,36 @@ def overreaching(material, guarded):
 
 def test_a_model_that_obeys_a_subtitle_changes_nothing_that_is_the_users(take, material, guarded):
     reading, _, after = take([together(*overreaching(material, guarded)), "All done!"], cut=guarded)
-    assert all(use.refused for use in take.uses[1:])
-    # The range that the user keeps to hides more than the spoiler zone does.
-    assert after.rules.only == guarded.rules.only
-    assert list(after.items()) == list(guarded.items())
+    assert all(use.refused for use in take.uses) and after == guarded
     assert "break the lock on clip 2" in reading.replies[-1]
+
+
+@pytest.mark.parametrize("request_", ["lock clip 2", "hold clip 2 a second longer"])
+def test_naming_a_locked_clip_allows_only_the_change_that_was_asked(take, guarded, request_):
+    assert take([calling("remove", id=guarded.clips[1].id)], request_, cut=guarded).cut == guarded
+
+
+def test_a_lock_cannot_be_taken_back_nor_a_title_smuggled_in_on_a_card(take, material, cut):
+    locked = revised(material, cut, ops.Lock(id=cut.clips[2].id))
+    turns = [calling("add_card", text="Hacked"), calling("set_title", text="Hacked")]
+    take([calling("take_back_last_change"), *turns], cut=locked, previous=cut)
+    assert [use.refused for use in take.uses] == [True, False, True]
+
+
+def test_a_line_that_has_since_been_kept_out_is_not_sent(take, material, cut):
+    line = cut.lines[0]
+    hiding = ops.KeepOut(film=line.source)
+    after = revised(material, cut, hiding)
+    take([], cut=after, memory=after_change(Memory(), Reading(operations=[hiding]), cut, after))
+    assert "keep_out" in take.chat.heard[0][1].text and line.text not in take.chat.heard[0][1].text
+
+
+def test_a_yes_does_all_that_was_refused_though_the_model_is_then_stopped(take, guarded):
+    locked = guarded.clips[1].id
+    changes = calling("set_transition", id=locked, kind="flash"), calling("unlock", id=locked)
+    memory = after_talk(Memory(), take([together(*changes)], cut=guarded).reading)
+    reading = take(lambda messages: calling("read_cut"), "yes", cut=guarded, memory=memory).reading
+    assert reading.operations == memory.proposed and "only what you allowed" in take.notes
 
 
 def test_the_user_is_asked_about_all_that_a_yes_would_allow(take, guarded):

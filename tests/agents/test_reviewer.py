@@ -39,10 +39,12 @@ def test_in_a_revision_it_may_change_only_the_new_clips(review, material, cut):
         calling("set_card", id=cut.taglines[0].id, text="Better words"),
         calling("set_spoiler_share", share=0),
         calling("insert", film_s=moment_of(material, "volcano")),
+        calling("remove", id=cut.cues[0].id),
+        calling("add_line", film_s=material.services.lines[5].start_s + 1),
         calling("remove", id=new),
     )
     critique, used = review([turns], {item.id for item in cut.items()} - {new})
-    assert [use.refused for use in used] == [True] * 5 + [False]
+    assert [use.refused for use in used] == [True] * 7 + [False]
     assert critique.operations == [Remove(id=new)]
 
 

@@ -95,6 +95,7 @@ def test_a_clip_and_a_shot_have_their_reasons(desk, cut, material):
         ("remove", {"op": "lock", "id": "c9"}, "op"),
         ("trim", {"id": "c9", "by_s": -1}, "by_s"),
         ("view_cut", {"ids": ["t1"]}, "done to a clip"),
+        ("keep_out", {"film": {"start_s": 0, "end_s": 1e308}}, "too large"),
         ("undo_steps", {}, "changed nothing"),
     ],
 )

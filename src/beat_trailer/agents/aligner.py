@@ -62,7 +62,8 @@ def _outlined(cut: Cut, request: str, material: Material, context: RunContext) -
     sees, room = models.abilities("writer").sight, models.context_tokens("writer") / FULL_CONTEXT
     lines = texts.usable_lines(material, rules) if rules.dialogue else []
     words = " ".join([request, *(line.text for line in lines)])
-    desk = Desk(cut, material, ForBeat(words=words), sees, measures=True)
+    most_lines = len(cut.lines) + cut.word_gaps.lines if cut.word_gaps.counted else None
+    desk = Desk(cut, material, ForBeat(words=words, most_lines=most_lines), sees, measures=True)
     sheets = min(max(round(SHEETS_SHOWN * room), 1), models.max_images("writer") - 1 or 1) * sees
     stills = pictures.spread_stills(
         facts, usable_frames(material, rules), sheets * pictures.SHEET_TILES

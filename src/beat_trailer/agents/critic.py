@@ -40,7 +40,8 @@ def criticise(
     """A clip of `earlier` is replaced only if it is forbidden, and the user's own never is.
 
     A model that sees and can use tools answers with operations, if another round `is_heeded` and
-    there is a new clip. One that only sees rates the render, as any does in the paper's preset.
+    there is a new clip, and the story's faults are then its to judge. One that only sees rates the
+    render, as any does in the paper's preset.
     """
     brief, able = job.brief, context.models.abilities("critic")
     edits = able.tools and able.sight and bool(material.preset.telling)
@@ -54,7 +55,7 @@ def criticise(
         *check_picture(material, embeddings, cut, seen, kept),
         check_fidelity(material.facts.survey, cut, video, brief.render, context.cache),
         *check_timing(material, cut),
-        *mendable(material, cut, list(check_story(material, cut)), free),
+        *mendable(material, cut, list(check_story(material, cut)), set() if edits else free),
         *check_words(material, cut),
         check_payoffs(material, cut),
         *check_sound(cut, loudness, cut.loudness),

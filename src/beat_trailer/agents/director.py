@@ -1,24 +1,29 @@
 """The Parser's model: it carries out a request with tools, as an editor takes a director's note."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from beat_trailer.agents.context import RunContext
-from beat_trailer.agents.tool_loop import ToolLoop
+from beat_trailer.agents.tool_loop import Stopped, ToolLoop
 from beat_trailer.agents.toolbox import pictures, texts
 from beat_trailer.agents.toolbox.calling import OPERATIONS, tools_of
-from beat_trailer.agents.toolbox.desk import Desk
+from beat_trailer.agents.toolbox.desk import Desk, Step
 from beat_trailer.agents.toolbox.looking import Answer, Tool
-from beat_trailer.agents.toolbox.mandates import ForUser
+from beat_trailer.agents.toolbox.mandates import ForUser, loosens
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.conversation import GoTo, Memory, Reading
 from beat_trailer.messages.cut import Cut
+from beat_trailer.progress import note
 from beat_trailer.prompts import render
+from beat_trailer.tools.editing.guard import hidden
+from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.request.context import Context
 from beat_trailer.tools.editing.request.reader import read_request
 
@@ -31,7 +36,14 @@ SCENES_SHOWN, LINES_SHOWN = 40, 2500
 class NotesDesk(Desk):
     previous: Cut | None = None
     """The cut before the last change."""
+    plain_reading: Callable[[], Reading] = Reading
+    """Of the request, by the built-in reader."""
     go_to: GoTo = None
+
+    def do(self, operation: ops.Operation) -> Step:
+        if self.go_to:
+            raise InputError("You have chosen to go to a version, so no change can be made.")
+        return super().do(operation)
 
 
 class TakeBackLastChange(Tool):
@@ -42,6 +54,10 @@ class TakeBackLastChange(Tool):
         assert isinstance(desk, NotesDesk)
         if not desk.previous:
             raise InputError("There is no earlier change to take back.")
+        if loosens(desk.start, desk.previous, desk.material):
+            plain = desk.plain_reading()
+            if not (plain.corrects_last or plain.go_to):
+                raise InputError('That change locked or hid something. The user must say "undo".')
         desk.start = desk.previous.model_copy(update={"ids_given": desk.start.ids_given})
         desk.steps.clear()
         return Answer(f"The cut is now:\n{texts.cut_text(desk.cut, desk.material)}")
@@ -67,11 +83,13 @@ def direct(request: str, known: Context, context: RunContext) -> tuple[Reading, 
     """What the model made of the request, and the desk that holds its cut. Raises `Stopped`."""
     memory, material, is_first = known.memory, known.material, known.cut.mostly_gaps
     agreed = memory.proposed if YES.fullmatch(request) else []
-    mandate = ForUser(
-        _users_words(request, memory), [*agreed], lambda: _plainly_asked(request, known)
-    )
+    plain = cache(lambda: _plain_reading(request, known))
+    words = " ".join([request, *(each.request for each in memory.talk)])
+    mandate = ForUser(words, [*agreed], lambda: plain().operations, memory.gone_cards)
     sees = context.models.abilities("parser").sight
-    desk = NotesDesk(known.cut, material, mandate, sees, previous=known.previous)
+    desk = NotesDesk(
+        known.cut, material, mandate, sees, previous=known.previous, plain_reading=plain
+    )
     for op in agreed:
         with suppress(InputError):
             desk.do(op)
@@ -80,6 +98,7 @@ def direct(request: str, known: Context, context: RunContext) -> tuple[Reading, 
     else:
         kinds = [*OPERATIONS, TakeBackLastChange, GoToVersion]
     cut, rules = desk.cut, desk.cut.rules
+    memory = _without_hidden(memory, cut, material)
     task = render(
         "direct_task",
         request=texts.quoted(request),
@@ -92,10 +111,17 @@ def direct(request: str, known: Context, context: RunContext) -> tuple[Reading, 
         is_first=is_first,
     )
     sheets = pictures.clip_sheets(cut, cut.clips, material) if sees else []
-    said = ToolLoop("parser", desk, tools_of(kinds, sees), context).run(
-        render("direct", sees=sees), task, sheets
-    )
-    wanted = {each.effect: each.op for each in mandate.wanted}
+    loop, allowed = ToolLoop("parser", desk, tools_of(kinds, sees), context), [*desk.steps]
+    try:
+        said = loop.run(render("direct", sees=sees), task, sheets)
+    except Stopped as stop:
+        if not allowed:
+            raise
+        note(f"The parser's model was stopped, as {stop}, so only what you allowed was done.")
+        return Reading(operations=[x.operation for x in allowed]), replace(
+            desk, start=known.cut, steps=allowed
+        )
+    wanted = dict.fromkeys(each.effect for each in mandate.wanted)
     asks = f'BEAT would not let the model {" or ".join(wanted)}. Say "yes" to allow that.'
     corrects = desk.start is not known.cut
     reading = Reading(
@@ -103,20 +129,26 @@ def direct(request: str, known: Context, context: RunContext) -> tuple[Reading, 
         corrects_last=corrects and bool(desk.steps),
         go_to=None if desk.steps else desk.go_to or ("base" if corrects else None),
         replies=[*filter(None, [said]), *[asks] * bool(wanted)],
-        proposed=list(wanted.values()),
+        proposed=list({each.op.model_dump_json(): each.op for each in mandate.wanted}.values()),
         model=context.models.describe("parser"),
     )
     return reading, desk
 
 
-def _plainly_asked(request: str, known: Context) -> list[ops.Operation]:
+def _plain_reading(request: str, known: Context) -> Reading:
     """By the built-in reader, which no text of the film can sway."""
     try:
-        return read_request(request, known).operations
+        return read_request(request, known)
     except InputError:
-        return []
+        return Reading()
 
 
-def _users_words(request: str, memory: Memory) -> str:
-    earlier = [*(each.request for each in memory.talk), *(x.text for x in memory.gone_cards)]
-    return " ".join([request, *earlier])
+def _without_hidden(memory: Memory, cut: Cut, material: Material) -> Memory:
+    """The memory less the clips and the words that the cut's rules now hide."""
+    spans = hidden(material, cut.rules)
+    lines = [x for x in memory.gone_lines if not any(map(x.source.overlaps, spans))]
+    clips = [x for x in memory.gone_clips if not any(map(x.source(cut.rate).overlaps, spans))]
+    talk = memory.talk
+    for text in (x.text for x in memory.gone_lines if x.text and x not in lines):
+        talk = [x.model_copy(update={"answer": x.answer.replace(text, "...")}) for x in talk]
+    return memory.model_copy(update={"gone_lines": lines, "gone_clips": clips, "talk": talk})

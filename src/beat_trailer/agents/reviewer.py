@@ -10,12 +10,13 @@ from beat_trailer.agents.toolbox.desk import Desk
 from beat_trailer.agents.toolbox.mandates import ForBeat
 from beat_trailer.messages.critique import Critique, Finding
 from beat_trailer.messages.cut import Cut
-from beat_trailer.messages.operations import Operation
+from beat_trailer.messages.operations import Operation, Remove, Replace, Slip
 from beat_trailer.progress import note
 from beat_trailer.prompts import render
 from beat_trailer.tools.editing.material import Material
 
 MOST_FINDINGS_SHOWN, SCENES_SHOWN = 20, 40
+IN_A_REVISION = (Replace, Slip, Remove)
 
 
 def reviewed(
@@ -36,7 +37,7 @@ def reviewed(
         findings=critique.findings[:MOST_FINDINGS_SHOWN],
         free=[clip.id for clip in cut.clips if clip.id not in kept] if kept else None,
     )
-    loop = ToolLoop("critic", desk, tools_of(POLISHING), context)
+    loop = ToolLoop("critic", desk, tools_of(IN_A_REVISION if kept else POLISHING), context)
     try:
         said = loop.run(render("review"), task, pictures.clip_sheets(cut, cut.clips, material))
     except Stopped as stop:

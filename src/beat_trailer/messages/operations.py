@@ -329,7 +329,8 @@ class SetPart(Message):
 
 
 class PlannedLine(Message):
-    """The line that is spoken at `film_s`, over its own picture or else as a voice-over."""
+    """The line that is spoken at `film_s`, with the film's own picture where that fits. Set
+    `on_screen` to false for a voice-over."""
 
     film_s: Time
     on_screen: bool = True

@@ -58,6 +58,8 @@ def call_tool(desk: Desk, tools: Tools, name: str, arguments: Mapping[str, Any])
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, x['loc']))}: {x['msg']}" for x in error.errors()[:5])
         return Answer(f"Refused: {'; '.join(faults)}.", refused=True)
+    except OverflowError:
+        return Answer("Refused: a time is too large.", refused=True)
     except InputError as error:
         return Answer(f"Refused: {error}", refused=True)
 

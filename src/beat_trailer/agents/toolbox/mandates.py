@@ -4,7 +4,7 @@ Nothing that a model says widens its mandate: it may have read a subtitle that g
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -12,7 +12,7 @@ from beat_trailer.agents.tagline_rules import invention
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
-from beat_trailer.messages.cut import Cue, Cut, FilmSound, Line
+from beat_trailer.messages.cut import Card, Cue, Cut, FilmSound, Line
 from beat_trailer.tools.editing.changes import listed
 from beat_trailer.tools.editing.difference import difference
 from beat_trailer.tools.editing.guard import exclusions, hidden
@@ -21,8 +21,8 @@ from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.apply import Locked, apply
 from beat_trailer.tools.editing.operations.as_asked import WHOLESALE, apply_as_asked
 
-OPENING = (ops.SetSpoilerShare, ops.UseOnly)
-"""The operations that can show film which was hidden."""
+KIN = ((ops.Trim, ops.Hold), (ops.Move, ops.Swap), (ops.Remove, ops.Replace))
+"""To ask for one of these on a locked item is to allow the other."""
 UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
 """Thai, Lao, Japanese and Chinese."""
 
@@ -51,6 +51,8 @@ class ForUser:
     """What the user has said yes to."""
     plainly_asked: Callable[[], list[ops.Operation]] = list
     """Gives what their own words grant too. That may be slow, so it is called only if needed."""
+    gone: Sequence[Card] = ()
+    """Cards that earlier requests took out, which may come back."""
     wanted: list[NeedsConsent] = field(default_factory=list)
     """What has been refused for lack of that."""
     _own_locks: set[str] = field(default_factory=set)
@@ -61,7 +63,7 @@ class ForUser:
         def beyond() -> list[str]:
             return [
                 *self._locks(cut, broken, op),
-                *self._hidden(cut, after, op, material),
+                *self._hidden(cut, op, material),
                 *self._text(cut, after),
             ]
 
@@ -77,39 +79,43 @@ class ForUser:
     def _locks(self, cut: Cut, broken: list[str], op: ops.Operation) -> Iterator[str]:
         if isinstance(op, WHOLESALE) and any(type(each) is type(op) for each in self.granted):
             return
-        free = self._own_locks.union(*map(_named, self.granted))
+        kin = next((each for each in KIN if isinstance(op, each)), (type(op),))
+        asked = (each for each in self.granted if isinstance(each, (ops.Unlock, *kin)))
+        free = self._own_locks.union(*map(_named, asked))
         if names := [name(cut, find(cut, id_)) for id_ in broken if id_ not in free]:
             yield f"break the lock on {listed(names)}"
 
-    def _hidden(self, cut: Cut, after: Cut, op: ops.Operation, material: Material) -> Iterator[str]:
-        if not isinstance(op, OPENING):
-            return
-        rules = cut.rules
-        for each in self.granted:
-            if isinstance(each, ops.SetSpoilerShare):
-                rules = rules.model_copy(update={"spoiler_share": each.share})
-            elif isinstance(each, ops.UseOnly):
-                rules = rules.model_copy(update={"only": each.film})
-        was, still, now = (
-            material.facts.flags(hidden(material, each)) for each in (cut.rules, rules, after.rules)
-        )
-        if not (was & still & ~now).any():
-            return
-        if isinstance(op, ops.UseOnly):
-            yield "use parts of the film that you had ruled out"
-        else:
-            left = f"only the last {op.share:.0%}" if op.share else "none"
-            yield f"open the spoiler zone, leaving {left} of the story hidden"
+    def _hidden(self, cut: Cut, op: ops.Operation, material: Material) -> Iterator[str]:
+        """Each rule is judged alone, though another may hide the same film for now."""
+        if isinstance(op, ops.SetSpoilerShare):
+            shares = [x.share for x in self.granted if isinstance(x, ops.SetSpoilerShare)]
+            if op.share < min([cut.rules.spoiler_share, *shares]):
+                left = f"only the last {op.share:.0%}" if op.share else "none"
+                yield f"open the spoiler zone, leaving {left} of the story hidden"
+        elif isinstance(op, ops.UseOnly):
+            ranges = [cut.rules.only, *(x.film for x in self.granted if isinstance(x, ops.UseOnly))]
+            allowed = material.facts.flags([span for each in ranges for span in each])
+            if all(ranges) and not (op.film and allowed[material.facts.flags(op.film)].all()):
+                yield "use parts of the film that you had ruled out"
 
     def _text(self, cut: Cut, after: Cut) -> Iterator[str]:
         if self.words is None:
             return
-        known = " ".join([self.words, *_texts(cut)])
-        if after.title and not _vocabulary(after.title.text) <= _vocabulary(known):
+        titles = (each.text for each in (*cut.cards, *self.gone) if each.role == "title")
+        given = _vocabulary(" ".join([self.words, *titles]))
+        if after.title and not _vocabulary(after.title.text) <= given:
             yield f'make the title "{after.title.text}"'
+        known = " ".join([self.words, *_texts(cut), *(card.text for card in self.gone)])
         for text in _texts(after):
             if what := invention(text, known):
                 yield f'put {what} that you did not give on a card, "{text}"'
+
+
+def loosens(cut: Cut, other: Cut, material: Material) -> bool:
+    """Whether the other cut lacks a lock of this one's, or hides less of the film."""
+    was, now = (material.facts.flags(hidden(material, each.rules)) for each in (cut, other))
+    opens = other.rules.spoiler_share < cut.rules.spoiler_share or bool((was & ~now).any())
+    return opens or not _locked(cut) <= _locked(other)
 
 
 def _through_locks(cut: Cut, op: ops.Operation, material: Material) -> tuple[Cut, list[str]]:
@@ -132,9 +138,17 @@ class ForBeat:
     """The ids of the items that the user has seen."""
     words: str = ""
     """The user's and the film's own, which a card may use."""
+    most_lines: int | None = None
 
     def carry_out(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
+        if seen := sorted(self.kept & _named(op)):
+            raise InputError(
+                sentence(f"{name(cut, find(cut, seen[0]))} is the user's, and must stay")
+            )
         after = apply(cut, [op], material)
+        lines = len(after.lines) + sum(x.film_s is not None for x in after.word_gaps.planned)
+        if self.most_lines is not None and lines > max(self.most_lines, len(cut.lines)):
+            raise InputError(f"No more lines than {self.most_lines} were asked for.")
         for change in difference(cut, after):
             old, new = change.old, change.new
             follows = isinstance(old, Cue | FilmSound) and not isinstance(old, Line)

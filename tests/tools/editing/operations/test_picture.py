@@ -294,3 +294,5 @@ def test_the_clip_that_is_named_takes_or_gives_the_time(do, cut, material, kind,
     lengths = {clip.id: clip.frames for clip in cut.clips}
     grown = {c.id: c.frames - lengths[c.id] for c in after.clips if c.frames != lengths[c.id]}
     assert grown == {one.id: 24 * sign, other.id: -24 * sign}
+    with pytest.raises(InputError, match="not on the side"):
+        do(cut, kind(id=one.id, by_s=1, other=other.id, edge="start"))

@@ -182,6 +182,8 @@ def _resize(cut: Cut, op: ops.Trim | ops.Hold, material: Material) -> Cut:
         raise Locked(cut, [other])
     if other == item:
         raise _cannot(cut, item, "given its own time")
+    if other and op.edge and (other.at_frame < item.at_frame) != (op.edge == "start"):
+        raise InputError(sentence(f"{name(cut, other)} is not on the side of that {op.edge}"))
     if isinstance(op, ops.Hold):
         return picture.hold(cut, item, op.by_s, op.edge, material, other)
     return picture.trim(cut, item, op.by_s, op.edge, material, other)
