@@ -80,12 +80,11 @@ def test_an_export_loses_no_edit_and_no_subtitles(make, tmp_path):
 
 
 def test_pins_bans_and_exclusions_are_obeyed(make):
-    before = sources(make())
-    banned = before[1].start_s + 0.1
-    result = make(pin=[17.0], ban=[banned], exclude=[(40, 55)])
+    banned = next(span for span in sources(make()) if span.end_s < 15 or span.start_s > 22)
+    result = make(pin=[17.0], ban=[banned.start_s + 0.1], exclude=[(40, 55)])
     shown = sources(result)
     assert any(span.start_s <= 17 < span.end_s for span in shown)
-    assert not any(span.overlaps(before[1]) for span in shown)
+    assert not any(span.overlaps(banned) for span in shown)
     assert not any(span.overlaps(Span(start_s=40, end_s=55)) for span in shown)
 
 

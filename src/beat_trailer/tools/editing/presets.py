@@ -230,7 +230,7 @@ class Weights:
     less: float = 3.0
     """Lost by a subject that was asked against."""
     mood: float = 0.8
-    other_variant: float = 5.0
+    other_variant: float = 9.0
     """Lost by footage that another variant uses."""
     murky: float = 0.4
     """Lost for each standard deviation that a take is darker, flatter or softer than the film."""

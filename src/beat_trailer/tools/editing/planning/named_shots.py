@@ -1,24 +1,28 @@
 """Giving slots to the shots that an outline names, before the search fills the rest."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from beat_trailer.aligner.arrays import Flags, runs
-from beat_trailer.messages.base import Span, clock
+from beat_trailer.messages.base import Span
 from beat_trailer.messages.cut import Clip, Cut, Gap, Placed
 from beat_trailer.messages.outline import Outline
 from beat_trailer.progress import note
 from beat_trailer.tools.editing.changes import listed
+from beat_trailer.tools.editing.grid import edges_of
 from beat_trailer.tools.editing.guard import usable_frames
 from beat_trailer.tools.editing.items import added
 from beat_trailer.tools.editing.material import Facts, Material
 from beat_trailer.tools.editing.parts import placed_parts
-from beat_trailer.tools.editing.planning.phrasing import phrased
+from beat_trailer.tools.editing.planning.phrasing import phrased, variety
 from beat_trailer.tools.editing.planning.plan import make_plan
+from beat_trailer.tools.editing.presets import Phrasing
 
 OFF_LENGTH, OFF_PLACE, LATER = 0.2, 0.4, 0.01
 """Against the worth of 1 that a named shot has in any slot: the cost of each octave by which the
 slot outlasts it, of lying a whole part from its place, and of each shot named before it."""
-REACH_S = 6.0
+REACH_S, SHORTEST_HALF_S = 6.0, 0.8
 
 
 def with_named_shots(material: Material, cut: Cut) -> Cut:
@@ -35,8 +39,9 @@ def with_named_shots(material: Material, cut: Cut) -> Cut:
         free[clip.source_frames] = False
     clips: list[Clip] = []
     for part, frames in placed_parts(cut):
-        own = [slot for slot in slots if slot.at_frame + slot.frames // 2 in frames]
-        left = list(part.shots)
+        if part.name != "last image":
+            slots = _divided(cut, slots, frames, len(part.shots), phrasing)
+        own, left = _within(slots, frames), list(part.shots)
         for shot, slot in _matched(facts, free, part.shots, own):
             if len(room := _room(facts, free, shot)) >= slot.frames:
                 middle = facts.rate.frame((shot.start_s + shot.end_s) / 2)
@@ -45,16 +50,47 @@ def with_named_shots(material: Material, cut: Cut) -> Cut:
                 free[clips[-1].source_frames] = False
                 left.remove(shot)
         shown = [clip.source(cut.rate) for clip in (*cut.clips, *clips)]
-        if times := [clock(x.start_s) for x in left if not any(map(x.overlaps, shown))]:
+        if times := [f"{x.start_s:.1f}" for x in left if not any(map(x.overlaps, shown))]:
             lengths = ", ".join(f"{cut.rate.seconds(slot.frames):.1f}" for slot in own) or "0"
             note(
                 f'The part "{part.name}" has slots of {lengths} s, and none for the film at '
-                f"{listed(times)}."
+                f"{listed(times)} s."
             )
     taken = {clip.at_frame for clip in clips}
     gaps = [Gap(**x.model_dump(), one_clip=True) for x in slots if x.at_frame not in taken]
     outline = Outline(parts=[x.model_copy(update={"shots": []}) for x, _ in placed_parts(cut)])
     return added(cut.model_copy(update={"gaps": gaps, "outline": outline}), *clips)
+
+
+def _within(slots: list[Placed], frames: range) -> list[Placed]:
+    return [slot for slot in slots if slot.at_frame + slot.frames // 2 in frames]
+
+
+def _divided(
+    cut: Cut, slots: list[Placed], frames: range, wanted: int, phrasing: Phrasing
+) -> list[Placed]:
+    """The slots, with the longest in these frames cut in two until there are as many as wanted.
+
+    The trailer's first stays whole, and the rhythm stays varied.
+    """
+    while len(own := _within(slots, frames)) < wanted:
+        splits = [
+            (min(beat - slot.at_frame, slot.end_frame - beat), slots.index(slot), beat)
+            for slot in own
+            for beat in edges_of(cut.steps)
+            if slot.at_frame
+        ]
+        half, index, beat = max(splits, default=(0, 0, 0))
+        if cut.rate.seconds(half) < SHORTEST_HALF_S:
+            break
+        edges = slots[index].at_frame, beat, slots[index].end_frame
+        halves = [Placed(at_frame=a, frames=b - a) for a, b in pairwise(edges)]
+        divided = [*slots[:index], *halves, *slots[index + 1 :]]
+        lengths_s = [cut.rate.seconds(each.frames) for each in (*divided, *cut.clips)]
+        if variety(lengths_s).shortfall(phrasing, phrasing.leeway):
+            break
+        slots = divided
+    return slots
 
 
 def _room(facts: Facts, free: Flags, shot: Span) -> range:
