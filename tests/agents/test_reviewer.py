@@ -1,13 +1,16 @@
 """The Critic's model answers with operations."""
 
+from dataclasses import replace
+
 import pytest
 from support.desks import context_for, uses
 from support.scripted import ToolChat, calling, together
 from support.synthetic import moment_of, shows
 
 from beat_trailer.agents.reviewer import reviewed, with_edits
+from beat_trailer.errors import InputError
 from beat_trailer.messages.critique import Critique, Finding
-from beat_trailer.messages.operations import Remove
+from beat_trailer.messages.operations import Remove, Trim
 
 
 @pytest.fixture
@@ -46,6 +49,14 @@ def test_in_a_revision_it_may_change_only_the_new_clips(review, material, cut):
     critique, used = review([turns], {item.id for item in cut.items()} - {new})
     assert [use.refused for use in used] == [True] * 7 + [False]
     assert critique.operations == [Remove(id=new)]
+
+
+def test_it_may_not_pile_spare_time_into_a_clip_that_is_long_already(material, cut):
+    trim = Trim(id=max(cut.clips[8:], key=lambda clip: clip.frames).id, by_s=1)
+    assert with_edits(cut, [trim], "", material) != cut
+    brisk = replace(material.preset, phrasing=replace(material.preset.phrasing, longest_s=0.9))
+    with pytest.raises(InputError, match="stall the cut"):
+        with_edits(cut, [trim], "", replace(material, preset=brisk))
 
 
 def test_one_that_loops_is_not_followed(review, cut):

@@ -12,7 +12,7 @@ from beat_trailer.agents.tagline_rules import invention
 from beat_trailer.errors import InputError
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.base import Span
-from beat_trailer.messages.cut import Card, Cue, Cut, FilmSound, Line
+from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Line
 from beat_trailer.tools.editing.changes import listed
 from beat_trailer.tools.editing.difference import difference
 from beat_trailer.tools.editing.guard import exclusions, hidden
@@ -157,6 +157,7 @@ class ForBeat:
                 if old.id in self.kept or old.id in _named(op) or not only_moved:
                     raise InputError(sentence(f"{name(cut, old)} is the user's, and must stay"))
         self._check_footage(cut, after, material)
+        _check_stalls(cut, after, op, material)
         known = " ".join([self.words, *_texts(cut)])
         for text in _texts(after):
             if what := invention(text, known):
@@ -177,6 +178,21 @@ class ForBeat:
             raise InputError("Dialogue is off.")
         if len(after.rules.banned_lines) < len(cut.rules.banned_lines):
             raise InputError("That line was taken out, and stays out.")
+
+
+def _check_stalls(cut: Cut, after: Cut, op: ops.Operation, material: Material) -> None:
+    """Spare time must not pile up in a clip that the operation is not about."""
+    if not (phrasing := material.preset.phrasing):
+        return
+    for change in difference(cut, after):
+        clip = change.new
+        if isinstance(clip, Clip) and change.growth > 0 and change.resized:
+            length_s = cut.rate.seconds(clip.frames)
+            if length_s > phrasing.longest_s and clip.id not in _named(op):
+                raise InputError(
+                    f"That would stretch {clip.id} to {length_s:.1f} s, and stall the cut. Use a "
+                    "longer shot, or name the other clip."
+                )
 
 
 def _shown(cut: Cut) -> list[Span]:
