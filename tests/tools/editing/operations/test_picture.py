@@ -296,3 +296,8 @@ def test_the_clip_that_is_named_takes_or_gives_the_time(do, cut, material, kind,
     assert grown == {one.id: 24 * sign, other.id: -24 * sign}
     with pytest.raises(InputError, match="not on the side"):
         do(cut, kind(id=one.id, by_s=1, other=other.id, edge="start"))
+
+
+def test_a_clip_that_is_asked_for_after_the_title_says_where_it_went(do, cut, notes):
+    after = do(cut, ops.Move(id=cut.clips[-4].id, to=ops.Place(where="after", id=cut.title.id)))
+    assert after.clips[-1].id == cut.clips[-4].id and "No clip can follow the title" in notes[0]

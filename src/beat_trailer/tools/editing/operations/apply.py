@@ -184,9 +184,16 @@ def _resize(cut: Cut, op: ops.Trim | ops.Hold, material: Material) -> Cut:
         raise _cannot(cut, item, "given its own time")
     if other and op.edge and (other.at_frame < item.at_frame) != (op.edge == "start"):
         raise InputError(sentence(f"{name(cut, other)} is not on the side of that {op.edge}"))
-    if isinstance(op, ops.Hold):
-        return picture.hold(cut, item, op.by_s, op.edge, material, other)
-    return picture.trim(cut, item, op.by_s, op.edge, material, other)
+    resize = picture.hold if isinstance(op, ops.Hold) else picture.trim
+    after = resize(cut, item, op.by_s, op.edge, material, other)
+    if other and not any(
+        x.id == other.id and (other.frames - x.frames) * by_s > 0 for x in after.clips
+    ):
+        why = "is too short" if by_s > 0 else "has no more frames"
+        raise InputError(
+            sentence(f"{name(cut, other)} {why}, or words lie in the way; name another")
+        )
+    return after
 
 
 def _remove(cut: Cut, op: ops.Remove, material: Material) -> Cut:

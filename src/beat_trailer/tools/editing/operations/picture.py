@@ -22,6 +22,8 @@ SHORTEST_CARD_S = 1.0
 MOST_STRAYED_S = 4.0
 OTHER_EDGE = 24.0
 """The drift of an entry with one edge named. A beat of it costs less than a new clip."""
+BYSTANDER = 40.0
+"""The further cost of resizing a clip, when another was named to take up the time."""
 KEEPS: dict[Edge, Keeps] = {None: "time", "start": "end", "end": "start"}
 """By the edge that gains or loses frames."""
 
@@ -193,8 +195,11 @@ def _lasting_out(cut: Cut, title: Card, entry: Entry) -> Entry:
 def _balance(row: Row, other: Clip | None, frames: int) -> None:
     """Have the clip take up these frames, as far as its shot allows, before any other does."""
     if other:
+        for index, entry in enumerate(row.entries):
+            if entry.give.miss == 0:
+                row.update(index, give=entry.give._replace(resize=entry.give.resize + BYSTANDER))
         entry = row.entries[index := row.index_of(other)]
-        give = gives.MEASURED._replace(miss=gives.MEASURED.miss / 3)
+        give = gives.MEASURED._replace(miss=gives.MEASURED.miss / 2)
         row.update(index, frames=max(entry.frames + frames, entry.least), give=give)
 
 

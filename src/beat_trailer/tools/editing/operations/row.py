@@ -10,6 +10,7 @@ import numpy as np
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Card, Clip, Cut, Gap, Line
 from beat_trailer.messages.operations import Place
+from beat_trailer.progress import note
 from beat_trailer.tools.editing.items import AnyItem, with_ids
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations import entries as gives
@@ -120,8 +121,9 @@ class Row:
             index = self._split_at(at_frame)
         else:
             index = 0 if place.where == "start" else self._before_title()
-        if entry.is_picture:
-            index = min(index, self.ending)
+        if entry.is_picture and index > self.ending:
+            index = self.ending
+            note("No clip can follow the title, so it is the last before it.")
         if place.where == "after" and index:
             self.update(index - 1, joins_next=True)
         self.entries.insert(index, replace(entry, joins_next=place.where in ("before", "end")))
