@@ -82,13 +82,17 @@ class Slip(Message):
 
 class Insert(Message):
     """Add a clip that shows the moment `film_s` of the film, a quarter of the way in if its shot
-    allows. By default it goes in story order. A clip that has the moment already is moved."""
+    allows. By default it goes in story order. A clip that has the moment already is moved.
+
+    `other` is the clip that gives up the time.
+    """
 
     op: Literal["insert"] = "insert"
     film_s: Time
     to: Place | None = None
     seconds: Seconds | None = None
     lock: bool = False
+    other: str | None = None
 
 
 class Replace(Message):
@@ -103,13 +107,15 @@ class Replace(Message):
 class Remove(Message):
     """Take out any item. A clip's shot is banned. BEAT chooses a shot for its slot, or a card's.
 
-    With `join`, a clip's neighbours meet, and clips are held to make up the time.
+    With `join`, a clip's neighbours meet, and clips are held to make up the time: first
+    `other`, if it is given.
     """
 
     op: Literal["remove"] = "remove"
     id: str
     because: Text = ""
     join: bool = False
+    other: str | None = None
 
 
 class RemoveRange(Message):

@@ -301,3 +301,19 @@ def test_the_clip_that_is_named_takes_or_gives_the_time(do, cut, material, kind,
 def test_a_clip_that_is_asked_for_after_the_title_says_where_it_went(do, cut, notes):
     after = do(cut, ops.Move(id=cut.clips[-4].id, to=ops.Place(where="after", id=cut.title.id)))
     assert after.clips[-1].id == cut.clips[-4].id and "No clip can follow the title" in notes[0]
+
+
+def test_a_named_clip_gives_a_new_one_its_time_and_takes_it_back(do, cut, material):
+    other = max(cut.clips[-12:-1], key=lambda clip: clip.frames)
+    to = ops.Place(where="before", id=cut.clips[-1].id)
+    after = do(
+        cut, ops.Insert(film_s=moment_of(material, "alley"), seconds=1, to=to, other=other.id)
+    )
+    lengths = {clip.id: clip.frames for clip in cut.clips}
+    (new,) = [clip for clip in after.clips if clip.id not in lengths]
+    assert {c.id: c.frames for c in after.clips} == lengths | {
+        new.id: 24,
+        other.id: other.frames - 24,
+    }
+    back = apply(after, [ops.Remove(id=new.id, join=True, other=other.id)], material)
+    assert {clip.id: clip.frames for clip in back.clips} == lengths

@@ -69,9 +69,9 @@ def apply(cut: Cut, operations: Sequence[ops.Operation], material: Material) -> 
     rules hide comes in.
     """
     for op in operations:
-        target = getattr(op, "id", None)
-        if target and find(cut, target).locked and not isinstance(op, ops.Lock | ops.Unlock):
-            raise Locked(cut, [find(cut, target)])
+        named = [find(cut, id_) for each in ("id", "other") if (id_ := getattr(op, each, None))]
+        if (locked := [x for x in named if x.locked]) and not isinstance(op, ops.Lock | ops.Unlock):
+            raise Locked(cut, locked[:1])
         try:
             after = _carried_out(cut, op, material)
         except NoRoom:
@@ -151,8 +151,6 @@ def _move(cut: Cut, op: ops.Move, material: Material) -> Cut:
 
 def _swap(cut: Cut, op: ops.Swap, material: Material) -> Cut:
     one, other = find(cut, op.id), find(cut, op.other)
-    if other.locked:
-        raise Locked(cut, [other])
     if one == other:
         raise _cannot(cut, one, "swapped with itself")
     if isinstance(one, Line) and isinstance(other, Line):
@@ -178,8 +176,6 @@ def _resize(cut: Cut, op: ops.Trim | ops.Hold, material: Material) -> Cut:
     if isinstance(item, Card) and Row(cut, material).index(item) is None:
         return overlays.resize(cut, item, by_s, op.edge, material)
     other = find_as(cut, op.other, Clip) if op.other else None
-    if other and other.locked:
-        raise Locked(cut, [other])
     if other == item:
         raise _cannot(cut, item, "given its own time")
     if other and op.edge and (other.at_frame < item.at_frame) != (op.edge == "start"):
@@ -200,7 +196,8 @@ def _remove(cut: Cut, op: ops.Remove, material: Material) -> Cut:
     item = find(cut, op.id)
     if isinstance(item, Clip):
         after = removing.remove_clip(cut, item, op.because, material)
-        if joined := removing.without_gaps(after, material) if op.join else after:
+        other = find_as(after, op.other, Clip) if op.other else None
+        if joined := removing.without_gaps(after, material, other) if op.join or other else after:
             return joined
         raise _cannot(cut, item, "closed up, since the other clips cannot be held that long")
     if isinstance(item, Card):

@@ -41,6 +41,7 @@ def insert(cut: Cut, op: ops.Insert, material: Material) -> Cut:
     row = Row(_unbanned(cut, clip), material)
     entry = _entry(clip.model_copy(update={"locked": op.lock}), material)
     row.insert(replace(entry, give=gives.MEASURED if op.seconds else LOOSE), to)
+    row.balance(find_as(cut, op.other, Clip) if op.other else None, -clip.frames)
     if op.seconds and len(run) + beat_at(cut, 0) < cut.rate.frame(op.seconds):
         note(f"That shot has only {cut.rate.seconds(len(run)):.1f} s that can be used.")
     return row.settle()

@@ -22,8 +22,6 @@ SHORTEST_CARD_S = 1.0
 MOST_STRAYED_S = 4.0
 OTHER_EDGE = 24.0
 """The drift of an entry with one edge named. A beat of it costs less than a new clip."""
-BYSTANDER = 40.0
-"""The further cost of resizing a clip, when another was named to take up the time."""
 KEEPS: dict[Edge, Keeps] = {None: "time", "start": "end", "end": "start"}
 """By the edge that gains or loses frames."""
 
@@ -87,7 +85,7 @@ def trim(
         row.may_end_early = True
         entry = _lasting_out(cut, item, entry)
     row.entries[index] = entry
-    _balance(row, other, item.frames - entry.frames)
+    row.balance(other, item.frames - entry.frames)
     beat = beat_at(cut, item.at_frame)
     try:
         trimmed = _settled_in_place(row, item, by_s)
@@ -120,7 +118,7 @@ def hold(
     wanted = min(item.frames + rate.frame(by_s), cut.frames)
     row.entries[index] = _measured(row.entries[index], wanted, edge)
     row.update(index, least=item.frames + jitter(rate) + 1)
-    _balance(row, other, item.frames - wanted)
+    row.balance(other, item.frames - wanted)
     row.may_end_early = isinstance(item, Card) and not closing_cards(cut)
     available = len(row.rooms()[index]) / item.speed if isinstance(item, Clip) else np.inf
     try:
@@ -190,17 +188,6 @@ def _lasting_out(cut: Cut, title: Card, entry: Entry) -> Entry:
             )
         )
     return replace(entry, least=max(entry.least, least), frames=max(entry.frames, least))
-
-
-def _balance(row: Row, other: Clip | None, frames: int) -> None:
-    """Have the clip take up these frames, as far as its shot allows, before any other does."""
-    if other:
-        for index, entry in enumerate(row.entries):
-            if entry.give.miss == 0:
-                row.update(index, give=entry.give._replace(resize=entry.give.resize + BYSTANDER))
-        entry = row.entries[index := row.index_of(other)]
-        give = gives.MEASURED._replace(miss=gives.MEASURED.miss / 2)
-        row.update(index, frames=max(entry.frames + frames, entry.least), give=give)
 
 
 def _settled_in_place(row: Row, item: Clip | Card, by_s: float) -> Cut:

@@ -70,11 +70,15 @@ def remove_range(cut: Cut, op: ops.RemoveRange, material: Material) -> Cut:
     return row.settle()
 
 
-def without_gaps(cut: Cut, material: Material) -> Cut | None:
-    """The cut with its own clips held longer in place of its gaps, or None if they cannot be."""
+def without_gaps(cut: Cut, material: Material, other: Clip | None = None) -> Cut | None:
+    """The cut with its own clips held longer in place of its gaps, or None if they cannot be.
+
+    `other` is the first to be held.
+    """
     row = Row(cut, material)
     row.entries = [entry for entry in row.entries if not isinstance(entry.item, Gap)]
     row.new_clips = None
+    row.balance(other, sum(gap.frames for gap in cut.gaps))
     try:
         return mended(cut, row.settle(), material)
     except NoRoom:

@@ -44,6 +44,8 @@ ANOTHER_LAST_IMAGE = 40.0
 """The price of a new clip that ends the trailer because the last image cannot."""
 CROWDING_COST = 6.0
 """For words that land where others lie, which must then move."""
+BYSTANDER = 40.0
+"""The further cost of resizing an entry, when another was named to take up the time."""
 FARTHEST_NUDGE_S = 3.0
 ON_TIME = 10.0
 """The drift of an entry that was put at a time."""
@@ -95,6 +97,17 @@ class Row:
 
     def update(self, index: int, **fields: Any) -> None:
         self.entries[index] = replace(self.entries[index], **fields)
+
+    def balance(self, other: Clip | None, frames: int) -> None:
+        """Have this clip, if one is given, grow or shrink by these frames before any other does."""
+        if other:
+            for index, entry in enumerate(self.entries):
+                if entry.give.miss == 0:
+                    resize = entry.give.resize + BYSTANDER
+                    self.update(index, give=entry.give._replace(resize=resize))
+            entry = self.entries[index := self.index_of(other)]
+            give = gives.MEASURED._replace(miss=gives.MEASURED.miss / 2)
+            self.update(index, frames=max(entry.frames + frames, entry.least), give=give)
 
     def reserve(self, words: Words) -> None:
         """Add words that stay exactly where they are, while the rest makes room."""
