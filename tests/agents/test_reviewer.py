@@ -16,7 +16,10 @@ from beat_trailer.messages.operations import Remove, Trim
 @pytest.fixture
 def review(material, cut, tmp_path):
     def review(turns, kept=(), faulty=()):
-        findings = [Finding(rule="r", at_s=0, bar=0, text="dark", fix=Remove(id=x)) for x in faulty]
+        findings = [
+            Finding(rule="r", at_s=0, bar=0, text="t", forbidden=True, fix=Remove(id=x))
+            for x in faulty
+        ]
         context = context_for(ToolChat(turns=turns), tmp_path)
         measured = Critique(measurements=[], findings=findings)
         return reviewed(measured, cut, frozenset(kept), "", material, context), uses(context)

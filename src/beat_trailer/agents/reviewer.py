@@ -44,13 +44,15 @@ def reviewed(
         note(how := f"The critic's model was stopped, as {stop}, and was not followed.")
         return critique.model_copy(update={"viewing": how})
 
-    def unless_gone(finding: Finding) -> Finding:
+    def unless_mended(finding: Finding) -> Finding:
+        """A fault that the model's changes may have mended waits to be measured again."""
         there = getattr(finding.fix, "id", None) in {clip.id for clip in desk.cut.clips}
-        return finding if there else finding.model_copy(update={"fix": None})
+        stands = there and (finding.forbidden or not desk.steps)
+        return finding if stands else finding.model_copy(update={"fix": None})
 
     update = {
         "operations": desk.operations,
-        "findings": list(map(unless_gone, critique.findings)),
+        "findings": list(map(unless_mended, critique.findings)),
         "viewing": f"{context.models.describe('critic')} looked at a still of each clip. {said}",
     }
     return critique.model_copy(update=update)

@@ -36,6 +36,15 @@ def test_named_shots_take_their_slots_in_the_order_given(do, cut, material):
     )
 
 
+def test_the_last_image_is_shortened_for_the_shot_that_is_named(do, cut, material):
+    shots = material.facts.survey.facts.shots[17:80]
+    brief = next(x for x in shots if 42 <= x.clear_last_frame - x.clear_first_frame < 52)
+    passage = material.facts.span(brief.first_frame, brief.last_frame)
+    last = {"last image": {"passages": [passage.model_dump()]}}
+    after = do(cut, ops.SetOutline(**outline_of(material, **last)))
+    assert after.clips[-1].source(cut.rate).overlaps(passage) and after.clips[-1].frames == 36
+
+
 def test_a_named_shot_that_finds_no_slot_is_reported(do, cut, material, notes):
     times = [moment_of(material, "sunset", nth) for nth in (0, 1)]
     last = {"passages": [{"start_s": at_s - 1, "end_s": at_s + 1} for at_s in times]}

@@ -99,7 +99,7 @@ def _whole_takes(cut: Cut, passage: Span, material: Material) -> Span:
     if not (usable_frames(material, cut.rules)[frames].any() and (shared > 0).any()):
         raise InputError(
             f"Nothing from {clock(passage.start_s)} to {clock(passage.end_s)} of the film may be "
-            "shown."
+            "shown: it is hidden, banned or black, or has text over it."
         )
     inside = (2 * shared >= samples.end - samples.first) | (shared == shared.max())
     return facts.span(int(samples.first[inside].min()), int(samples.end[inside].max()))

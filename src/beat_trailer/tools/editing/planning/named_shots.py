@@ -1,5 +1,6 @@
 """Giving slots to the shots that an outline names, before the search fills the rest."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -36,11 +37,13 @@ def with_named_shots(material: Material, cut: Cut) -> Cut:
     facts, slots = material.facts, phrased(make_plan(cut), phrasing).placed_slots
     free = usable_frames(material, cut.rules) & ~facts.speech
     for clip in cut.clips:
-        free[clip.source_frames] = False
+        free[slice(*facts.in_shot(clip.source_frame, clip.source_end, REACH_S))] = False
     clips: list[Clip] = []
     for part, frames in placed_parts(cut):
         if part.name != "last image":
             slots = _divided(cut, slots, frames, len(part.shots), phrasing)
+        elif part.shots:
+            slots = _ending_within(cut, slots, len(_room(facts, free, part.shots[-1])), phrasing)
         own, left = _within(slots, frames), list(part.shots)
         for shot, slot in _matched(facts, free, part.shots, own):
             if len(room := _room(facts, free, shot)) >= slot.frames:
@@ -84,13 +87,28 @@ def _divided(
         if cut.rate.seconds(half) < SHORTEST_HALF_S:
             break
         edges = slots[index].at_frame, beat, slots[index].end_frame
-        halves = [Placed(at_frame=a, frames=b - a) for a, b in pairwise(edges)]
-        divided = [*slots[:index], *halves, *slots[index + 1 :]]
+        divided = [*slots[:index], *_between(edges), *slots[index + 1 :]]
         lengths_s = [cut.rate.seconds(each.frames) for each in (*divided, *cut.clips)]
         if variety(lengths_s).shortfall(phrasing, phrasing.leeway):
             break
         slots = divided
     return slots
+
+
+def _ending_within(cut: Cut, slots: list[Placed], room: int, phrasing: Phrasing) -> list[Placed]:
+    """The slots, with the last image begun later if it would outlast its shot's frames."""
+    for index, (before, last) in enumerate(pairwise(slots)):
+        if before.end_frame == last.at_frame and last.end_frame == cut.hit_frame:
+            least = cut.rate.frame(phrasing.shortest_last_image_s)
+            fitting = [x for x in edges_of(cut.steps) if least <= cut.hit_frame - x <= room]
+            if fitting and fitting[0] > last.at_frame:
+                edges = before.at_frame, fitting[0], cut.hit_frame
+                return [*slots[:index], *_between(edges), *slots[index + 2 :]]
+    return slots
+
+
+def _between(edges: Sequence[int]) -> list[Placed]:
+    return [Placed(at_frame=first, frames=end - first) for first, end in pairwise(edges)]
 
 
 def _room(facts: Facts, free: Flags, shot: Span) -> range:
