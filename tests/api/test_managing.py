@@ -39,7 +39,8 @@ def write(path, text="mine"):
 def deliver_to(settings, run, output):
     """Write a trailer's files there as BEAT does, and make it the run's place."""
     written = [write(output.with_suffix(end), end) for end in (".mp4", ".otio", ".json")]
-    write(output.with_name(f"{output.stem}_media") / "card.png")
+    card = write(output.with_name(f"{output.stem}_media") / "card.png")
+    card.rename(card.with_name(f"{content_hash(card)[:8]}-card.png"))
     with working(settings) as home:
         vouch_for(home, [content_hash(path) for path in written])
     head = {"format": 1, "version": 1, "output": str(output)}
@@ -76,9 +77,14 @@ def test_removing_takes_the_runs_own_files_and_no_other(settings, tmp_path):
         write(own / "notes.txt"),
         write(own / "2/feedback.txt"),
     ]
-    write(studio / "trailers/1a/poster.png")
+    theirs += [
+        write(studio / "trailers/1a/poster.png"),
+        write(studio / "trailers/1a/film-trailer_media/0a1b2c3d-title.png", "retouched"),
+        write(studio / f"exports/{RUN}/1/a-30s.json", "edited"),
+    ]
     (own / "1/round-9.mp4").symlink_to(write(tmp_path / "elsewhere/film.mp4"))
-    ours = {write(studio / f"chats/{RUN}.jsonl"), write(studio / f"exports/{RUN}/1/a.srt")}
+    ours = {write(studio / f"chats/{RUN}.jsonl"), write(studio / f"exports/{RUN}/1/a.srt", ".mp4")}
+    write(studio / "trailers/1a/film-trailer.package.zip", ".mp4")
     ours |= {*files(own), *studio.glob("trailers/1a/*_media/*"), *studio.glob("*/1a/film-*.*")}
     before = files(tmp_path)
 
@@ -92,6 +98,36 @@ def test_removing_takes_the_runs_own_files_and_no_other(settings, tmp_path):
     assert len(files(tmp_path / "out")) == 4
     assert not (settings.runs_dir / OTHER).exists()
     assert len(api.runs(settings=settings)) == 1
+
+
+def test_an_edited_timeline_keeps_its_media_and_a_run_its_own_input(settings, tmp_path):
+    studio = tmp_path / "home/studio"
+    deliver_to(settings, RUN, output := studio / "trailers/1a/film-trailer.mp4")
+    write(output.with_suffix(".otio"), "edited")
+    make_from(settings, RUN, film := write(studio / f"exports/{RUN}/1/a.mp4", ".mp4"))
+    media = list(studio.glob("trailers/1a/*_media/*"))
+    api.remove(RUN, settings=settings)
+    assert files(studio) == {film, output.with_suffix(".otio"), *media} and media
+
+
+def test_a_trailer_that_links_into_the_store_takes_nothing_beside_it(settings, tmp_path):
+    deliver_to(settings, RUN, output := tmp_path / "out/trailer.mp4")
+    output.unlink()
+    output.symlink_to(write(tmp_path / "home/studio/trailers/1a/film-trailer.mp4", ".mp4"))
+    before = files(tmp_path / "out")
+    api.remove(RUN, settings=settings)
+    assert files(tmp_path / "out") == before
+
+
+def test_an_upload_goes_alone_and_a_damaged_request_does_not_hide_who_needs_it(settings, tmp_path):
+    film = write(tmp_path / "home/studio/uploads/0a1b2c3d/reel.mp4")
+    notes = write(film.with_name("notes.txt"))
+    make_from(settings, RUN, film)
+    write(settings.runs_dir / RUN / "9/order.json", "{")
+    with pytest.raises(InputError, match="still needed"):
+        api.remove_upload("0a1b2c3d", settings=settings)
+    api.remove_upload("0a1b2c3d", even_if_needed=True, settings=settings)
+    assert files(film.parent) == {notes}
 
 
 def test_a_run_that_is_at_work_or_that_another_is_made_from_stays(settings):

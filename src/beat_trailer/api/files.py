@@ -1,4 +1,4 @@
-"""From a cut to files, with no model."""
+"""From a cut to files."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -99,7 +99,9 @@ def export(
         cuts = _cuts(home, whole, stored, beside.stem, lengths_s)
         written = []
         for (stem, cut), kind in product(cuts.items(), kinds):
-            path = target / default_name(stem, kind, options) if target.is_dir() else target
+            path = (
+                target / default_name(stem, kind, options, handover) if target.is_dir() else target
+            )
             with _guarded(home, cut, files_of(cut, kind, path), inputs):
                 written += export_cut(cut, kind, path, home.cache, options, handover)
         for stem, cut in cuts.items() if lengths_s else ():

@@ -1,6 +1,5 @@
 """Naming and removing runs. Nothing outside BEAT's store is ever removed."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,10 +11,13 @@ from beat_trailer.api.working import Home, working
 from beat_trailer.errors import InputError
 from beat_trailer.messages.managing import Removal, RunDetails
 from beat_trailer.settings import Settings
+from beat_trailer.store.files import content_hash
 from beat_trailer.store.labels import read_label, write_label
 from beat_trailer.store.runs import OWN_FILE, Run
 from beat_trailer.store.studio import StudioStore
 from beat_trailer.tools.delivery.export.timeline import media_folder
+
+TIMELINES = (".otio", ".xml", ".fcpxml", ".edl")
 
 
 def rename(run: str, name: str, *, settings: Settings | None = None) -> RunDetails:
@@ -42,11 +44,12 @@ def remove(run: str, *, settings: Settings | None = None) -> Removal:
         with (stored := _open(home, run)).idle():
             plan, doomed = _plan(home, stored)
             for path in doomed:
-                _delete(path)
-        _delete(stored.path / "lock")
-        trailers = StudioStore.beside(home.runs.root).trailers.resolve()
-        places = [path.parent for path in doomed if path.parent.resolve().parent == trailers]
-        for folder in [*places, *stored.path.glob("*/"), stored.path]:
+                path.unlink(missing_ok=True)
+        (stored.path / "lock").unlink(missing_ok=True)
+        store = StudioStore.beside(home.runs.root)
+        roots = {store.trailers, store.exports, home.runs.root}
+        emptied = {up for path in doomed for up in path.parents if roots & set(up.parents)}
+        for folder in sorted({*emptied, *stored.path.glob("*/")}, reverse=True):
             with suppress(OSError):
                 folder.rmdir()
         return plan
@@ -74,27 +77,43 @@ def _plan(home: Home, run: Run) -> tuple[Removal, list[Path]]:
     """The paths come in the order to delete them in: the run is unlisted first."""
     store, others = StudioStore.beside(home.runs.root), [r for r in home.runs.all() if r != run]
     taken = {path for other in others for path in _outputs(other)}
-    doomed = [*(folder.job_file for folder in run.folders()), run.path / "head.json"]
     stored, kept = _sorted_out(run)
+    groups = [list(_files(store.exports / run.id))]
     for output in _outputs(run):
-        if output.resolve().parent.parent != store.trailers.resolve() or output in taken:
+        if output.parent.resolve().parent != store.trailers.resolve() or output in taken:
             kept += [output] if output.is_file() and output not in [*stored, *kept] else []
-            continue
-        for path in (output, *map(output.with_suffix, BESIDE)):
-            (kept if is_edited(home, path) else doomed).append(path)
-        doomed.append(media_folder(output))
-    doomed += [*stored, store.exports / run.id, *store.chats.glob(f"{run.id}.*")]
-    real = [path.parent.resolve() / path.name for path in doomed]
+        elif any(other.parent == output.parent for other in taken):
+            own = (output, *map(output.with_suffix, BESIDE), media_folder(output))
+            groups.append([file for path in own for file in _files(path)])
+        else:
+            groups.append(list(_files(output.parent)))
+    for files in groups:
+        theirs = _the_users(home, files)
+        kept += theirs
+        stored += [file for file in files if file not in theirs]
+    inputs = run.inputs()
+    kept += [path for path in stored if path.parent.resolve() / path.name in inputs]
+    first = [*(folder.job_file for folder in run.folders()), run.path / "head.json"]
+    doomed = [x for x in (*first, *stored, *store.chats.glob(f"{run.id}.*")) if x not in kept]
+    real = {path.parent.resolve() / path.name for path in doomed}
     for other in others:
         for path in other.inputs():
-            if any(path.is_relative_to(each) for each in real):
+            if path in real:
                 raise InputError(
                     f"Run {other.id} is made from {path.name}, which would go with this run; "
                     "remove that run first."
                 )
-    files = {file for path in doomed for file in _files(path)}
-    size = sum(file.lstat().st_size for file in files)
-    return Removal(run=_described(run), size=size, kept=list(map(str, kept))), doomed
+    size = sum(file.lstat().st_size for file in set(doomed) if file.is_file())
+    return Removal(run=_described(run), size=size, kept=list(map(str, dict.fromkeys(kept)))), doomed
+
+
+def _the_users(home: Home, files: list[Path]) -> list[Path]:
+    """Those that BEAT did not write as they are, and the media of any timeline among them."""
+    media = {file for file in files if file.parent.name.endswith("_media")}
+    theirs = [file for file in files if file not in media and is_edited(home, file)]
+    if any(file.suffix in TIMELINES for file in theirs):
+        return [*theirs, *sorted(media)]
+    return [*theirs, *(x for x in sorted(media) if not x.name.startswith(content_hash(x)[:8]))]
 
 
 def _sorted_out(run: Run) -> tuple[list[Path], list[Path]]:
@@ -137,11 +156,3 @@ def _files(path: Path) -> Iterator[Path]:
         yield from (each for each in path.rglob("*") if each.is_file())
     elif path.is_file():
         yield path
-
-
-def _delete(path: Path) -> None:
-    """A link is removed, and never followed."""
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

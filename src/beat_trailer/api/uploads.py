@@ -1,8 +1,7 @@
 """The copies of films, tracks and other files that the studio was sent."""
 
-import shutil
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from beat_trailer.api.finding import described, has_words
@@ -49,7 +48,10 @@ def remove_upload(
             )
         for run in users:
             locks.enter_context(run.idle())
-        shutil.rmtree(file.parent)
+        file.unlink()
+        write_label(file.parent, "")
+        with suppress(OSError):
+            file.parent.rmdir()
 
 
 def check_upload(path: Path, kind: str) -> None:

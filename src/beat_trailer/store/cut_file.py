@@ -89,9 +89,13 @@ def first_fault(cut: Cut) -> str | None:
     return faults[0] if faults else None
 
 
+def files_named(cut: Cut) -> list[str]:
+    named = [*(getattr(cut, name) for name in PATH_FIELDS), *(card.image for card in cut.cards)]
+    return [path for path in named if path]
+
+
 def check_output(cut: Cut, output: Path) -> None:
-    inputs = [*(getattr(cut, name) for name in PATH_FIELDS), *(card.image for card in cut.cards)]
-    check_writable(output, filter(None, inputs))
+    check_writable(output, files_named(cut))
 
 
 def _misplaced(

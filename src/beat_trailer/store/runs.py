@@ -30,6 +30,7 @@ from beat_trailer.messages.conversation import Memory
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.run import Attention, Head, JobRecord, RunSummary, TraceEvent, Version
 from beat_trailer.store import release_one
+from beat_trailer.store.cut_file import files_named
 from beat_trailer.store.files import write_text, writing
 
 Stored = TypeVar("Stored", bound=Message)
@@ -133,11 +134,14 @@ class Run:
         )
 
     def inputs(self) -> list[Path]:
-        """The real files that it is made from, or none if its last request cannot be read."""
-        try:
-            return [Path(path).resolve() for path in self.folders()[-1].job().job.brief.files()]
-        except InputError:
-            return []
+        """The real files that it is made from, by its last request that can be read."""
+        for folder in reversed(self.folders()):
+            with suppress(InputError):
+                job = folder.job().job
+                cuts = [cut for cut in (job.cut, job.edited) if cut]
+                named = [path for cut in cuts for path in files_named(cut)]
+                return [Path(path).resolve() for path in (*job.brief.files(), *named)]
+        return []
 
     def ids_given(self) -> int:
         """The number in the last id that was given, in a version that was undone or not.

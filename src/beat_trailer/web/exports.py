@@ -5,9 +5,11 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from beat_trailer import api
+from beat_trailer.api.delivery import keeping_edits
 from beat_trailer.api.stores import stored_runs
+from beat_trailer.api.working import working
 from beat_trailer.errors import InputError
-from beat_trailer.messages.render import DELIVERABLES, HANDLES_S, RenderOptions
+from beat_trailer.messages.render import DELIVERABLES, HANDLES_S, ZERO, Handover, RenderOptions
 from beat_trailer.settings import Settings
 from beat_trailer.store.files import replacing
 from beat_trailer.store.studio import StudioStore
@@ -69,7 +71,12 @@ def export(ask: Export, settings: Settings) -> Path:
         if ask.format not in ZIPPED:
             return files[0]
         bundle = files[0].with_suffix(ZIPPED[ask.format])
-        with replacing(bundle) as unfinished, ZipFile(unfinished, "w") as archive:
+        with (
+            working(settings) as home,
+            keeping_edits(home, bundle),
+            replacing(bundle) as unfinished,
+            ZipFile(unfinished, "w") as archive,
+        ):
             for file in (each for each in files if each.suffix == files[0].suffix):
                 archive.write(file, file.name)
         return bundle
@@ -92,7 +99,10 @@ def _file_name(ask: Export, settings: Settings) -> str:
     """Every option shows in it, so that no two downloads share a name."""
     stem = download_stem(ask.run, ask.version, settings)
     stem += f"-{ask.length_s:g}s".replace(".", "_") if ask.length_s else ""
-    stem += "-from-1h" * ask.from_one_hour + "-no-footage" * (not ask.footage)
-    return default_name(
-        stem, ask.format, RenderOptions(burn_captions=ask.captions, draft=ask.draft)
-    )
+    options = RenderOptions(burn_captions=ask.captions, draft=ask.draft)
+    return default_name(stem, ask.format, options, _handover(ask))
+
+
+def _handover(ask: Export) -> Handover:
+    start = ONE_HOUR if ask.from_one_hour else ZERO
+    return Handover(start_timecode=start, handles_s=HANDLES_S if ask.footage else None)

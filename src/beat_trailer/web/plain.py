@@ -51,9 +51,12 @@ def _without_stores(sentence: str, settings: Settings) -> str:
 
 
 def _without_commands(sentence: str) -> str:
-    """Advice follows a semicolon, as alternatives. Those that need the terminal are dropped."""
+    """Advice follows a semicolon, as alternatives. Those that need the terminal are dropped.
+
+    A semicolon inside quotation marks is the user's or the film's.
+    """
     fault, _, advice = sentence.rpartition("; ")
-    if not fault or not TERMINAL.search(advice):
+    if not fault or fault.count('"') % 2 or not TERMINAL.search(advice):
         return sentence
     choices = [each for each in advice.rstrip(".").split(", or ") if not TERMINAL.search(each)]
     return f"{fault}; {', or '.join(choices)}." if choices else f"{fault}."

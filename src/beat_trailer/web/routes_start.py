@@ -50,7 +50,7 @@ def routes(studio: Studio) -> APIRouter:
 
     @router.get("/runs/{run}/removal", response_class=HTMLResponse)
     def removal(run: str) -> str:
-        return render("removal.html", removal=studio.orders.removal(run), plainly=studio.plainly)
+        return render("removal.html", removal=studio.orders.removal(run))
 
     @router.delete("/runs/{run}", status_code=204)
     def remove(run: str) -> None:

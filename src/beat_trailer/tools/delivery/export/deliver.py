@@ -1,5 +1,6 @@
 """Every deliverable behind one call."""
 
+import re
 from pathlib import Path
 
 from beat_trailer.errors import InputError
@@ -8,6 +9,7 @@ from beat_trailer.messages.render import (
     DEFAULT_HANDOVER,
     DEFAULT_OPTIONS,
     DELIVERABLES,
+    ZERO,
     Handover,
     RenderOptions,
 )
@@ -67,8 +69,12 @@ def export_cut(
     return files
 
 
-def default_name(stem: str, kind: str, options: RenderOptions) -> str:
-    """Such as trailer.vertical.captioned.mp4. What differs in content differs in name."""
+def default_name(stem: str, kind: str, options: RenderOptions, handover: Handover) -> str:
+    """Such as trailer.vertical.captioned.mp4. Loudness and the length of handles do not show."""
+    if DELIVERABLES[kind].group in ("timeline", "package") and handover.start_timecode != ZERO:
+        stem += f"-from-{re.sub('[:;]', '', handover.start_timecode)}"
+    if kind == "package" and handover.handles_s is None:
+        stem += "-no-footage"
     *marks, ending = DELIVERABLES[kind].suffix.split(".")[1:]
     if DELIVERABLES[kind].group in ("video", "package"):
         marks += ["captioned"] * options.burn_captions + ["draft"] * options.draft
