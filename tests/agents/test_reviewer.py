@@ -54,12 +54,19 @@ def test_in_a_revision_it_may_change_only_the_new_clips(review, material, cut):
     assert critique.operations == [Remove(id=new)]
 
 
-def test_it_may_not_pile_spare_time_into_a_clip_that_is_long_already(material, cut):
+@pytest.mark.parametrize(
+    ("limits", "why"),
+    [({"longest_s": 0.9, "leeway": 1}, "stall the cut"), ({"least_spread": 0.9}, "too alike")],
+)
+def test_it_may_not_spoil_the_rhythm(material, cut, limits, why):
+    def within(**limits):
+        phrasing = replace(material.preset.phrasing, **limits)
+        return replace(material, preset=replace(material.preset, phrasing=phrasing))
+
     trim = Trim(id=max(cut.clips[8:], key=lambda clip: clip.frames).id, by_s=1)
-    assert with_edits(cut, [trim], "", material) != cut
-    brisk = replace(material.preset, phrasing=replace(material.preset.phrasing, longest_s=0.9))
-    with pytest.raises(InputError, match="stall the cut"):
-        with_edits(cut, [trim], "", replace(material, preset=brisk))
+    assert with_edits(cut, [trim], "", within(leeway=1)) != cut
+    with pytest.raises(InputError, match=why):
+        with_edits(cut, [trim], "", within(**limits))
 
 
 def test_one_that_loops_is_not_followed(review, cut):

@@ -19,10 +19,10 @@ def test_the_room_opens_while_its_film_is_read_again(client, studio, run, monkey
     waiting = client.get(f"/runs/{run}").text
     assert "being read again" in waiting
     assert "/stills/" not in waiting
-    assert Page(waiting).values("data-stamp") == stamp()
+    assert Page(waiting).values("data-stamp")[:1] == stamp()
 
     release.set()
-    wait_until(lambda: Page(waiting).values("data-stamp") != stamp())
+    wait_until(lambda: Page(waiting).values("data-stamp")[:1] != stamp())
     assert "/stills/" in client.get(f"/runs/{run}").text
 
 

@@ -20,6 +20,7 @@ from beat_trailer.tools.editing.items import changed, find, name, sentence
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.apply import Locked, apply
 from beat_trailer.tools.editing.operations.as_asked import WHOLESALE, apply_as_asked
+from beat_trailer.tools.editing.planning.phrasing import variety
 
 KIN = ((ops.Trim, ops.Hold), (ops.Move, ops.Swap), (ops.Remove, ops.Replace))
 """To ask for one of these on a locked item is to allow the other."""
@@ -157,7 +158,7 @@ class ForBeat:
                 if old.id in self.kept or old.id in _named(op) or not only_moved:
                     raise InputError(sentence(f"{name(cut, old)} is the user's, and must stay"))
         self._check_footage(cut, after, material)
-        _check_stalls(cut, after, op, material)
+        _check_rhythm(cut, after, op, material)
         known = " ".join([self.words, *_texts(cut)])
         for text in _texts(after):
             if what := invention(text, known):
@@ -180,10 +181,20 @@ class ForBeat:
             raise InputError("That line was taken out, and stays out.")
 
 
-def _check_stalls(cut: Cut, after: Cut, op: ops.Operation, material: Material) -> None:
-    """Spare time must not pile up in a clip that the operation is not about."""
-    if not (phrasing := material.preset.phrasing):
+def _check_rhythm(cut: Cut, after: Cut, op: ops.Operation, material: Material) -> None:
+    """Spare time must not pile up in a clip that was not named, nor the lengths even out."""
+    if not (phrasing := material.preset.phrasing) or isinstance(op, ops.SetOutline):
         return
+    if not (cut.mostly_gaps or cut.rules.paces):
+        was, now = (
+            variety([x.rate.seconds(each.frames) for each in (*x.clips, *x.gaps)])
+            for x in (cut, after)
+        )
+        if now.shortfall(phrasing, phrasing.leeway) > was.shortfall(phrasing, phrasing.leeway):
+            raise InputError(
+                "That would leave the clips too alike in length. Keep the held shots and the "
+                "bursts: put a shot that is long enough in the same slot."
+            )
     for change in difference(cut, after):
         clip = change.new
         if isinstance(clip, Clip) and change.growth > 0 and change.resized:
