@@ -16,7 +16,7 @@ from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Line
 from beat_trailer.tools.editing.changes import listed
 from beat_trailer.tools.editing.difference import difference
 from beat_trailer.tools.editing.guard import exclusions, hidden
-from beat_trailer.tools.editing.items import changed, find, name, sentence
+from beat_trailer.tools.editing.items import changed, find, name, named_ids, sentence
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.apply import Locked, apply
 from beat_trailer.tools.editing.operations.as_asked import WHOLESALE, apply_as_asked
@@ -55,7 +55,7 @@ class ForUser:
     gone: Sequence[Card] = ()
     """Cards that earlier requests took out, which may come back."""
     wanted: list[NeedsConsent] = field(default_factory=list)
-    """What has been refused for lack of that."""
+    """What has been refused for lack of their word."""
     _own_locks: set[str] = field(default_factory=set)
 
     def carry_out(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
@@ -82,7 +82,7 @@ class ForUser:
             return
         kin = next((each for each in KIN if isinstance(op, each)), (type(op),))
         asked = (each for each in self.granted if isinstance(each, (ops.Unlock, *kin)))
-        free = self._own_locks.union(*map(_named, asked))
+        free = self._own_locks.union(*map(named_ids, asked))
         if names := [name(cut, find(cut, id_)) for id_ in broken if id_ not in free]:
             yield f"break the lock on {listed(names)}"
 
@@ -142,7 +142,7 @@ class ForBeat:
     most_lines: int | None = None
 
     def carry_out(self, cut: Cut, op: ops.Operation, material: Material) -> Cut:
-        if seen := sorted(self.kept & _named(op)):
+        if seen := sorted(self.kept.intersection(named_ids(op))):
             raise InputError(
                 sentence(f"{name(cut, find(cut, seen[0]))} is the user's, and must stay")
             )
@@ -155,7 +155,7 @@ class ForBeat:
             follows = isinstance(old, Cue | FilmSound) and not isinstance(old, Line)
             if old and (old.reason == "request" or (old.id in self.kept and not follows)):
                 only_moved = new and not (change.resized or change.slipped or change.reordered)
-                if old.id in self.kept or old.id in _named(op) or not only_moved:
+                if old.id in self.kept or old.id in named_ids(op) or not only_moved:
                     raise InputError(sentence(f"{name(cut, old)} is the user's, and must stay"))
         self._check_footage(cut, after, material)
         _check_rhythm(cut, after, op, material)
@@ -199,7 +199,7 @@ def _check_rhythm(cut: Cut, after: Cut, op: ops.Operation, material: Material) -
         clip = change.new
         if isinstance(clip, Clip) and change.growth > 0 and change.resized:
             length_s = cut.rate.seconds(clip.frames)
-            if length_s > phrasing.longest_s and clip.id not in _named(op):
+            if length_s > phrasing.longest_s and clip.id not in named_ids(op):
                 raise InputError(
                     f"That would stretch {clip.id} to {length_s:.1f} s, and stall the cut. Use a "
                     "longer shot, or name the other clip."
@@ -212,10 +212,6 @@ def _shown(cut: Cut) -> list[Span]:
 
 def _locked(cut: Cut) -> set[str]:
     return {item.id for item in cut.items() if item.locked}
-
-
-def _named(op: ops.Operation) -> set[str]:
-    return {id_ for each in ("id", "other") if (id_ := getattr(op, each, None))}
 
 
 def _texts(cut: Cut) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import clock
 from beat_trailer.messages.cut import Card, Clip, Cue, Cut, FilmSound, Line
+from beat_trailer.messages.operations import Operation
 
 AnyItem = Clip | Card | Line | FilmSound | Cue
 Kind = TypeVar("Kind", bound=AnyItem)
@@ -62,6 +63,11 @@ def find_as(cut: Cut, id_: str, kind: type[Kind]) -> Kind:
             f"That can be done to a {kind.__name__.lower()}, not to {name(cut, item)}."
         )
     return item
+
+
+def named_ids(op: Operation) -> list[str]:
+    """The items that the operation acts on: its `id`, and then its `other`."""
+    return [id_ for field in ("id", "other") if (id_ := getattr(op, field, None))]
 
 
 def added(cut: Cut, *items: AnyItem) -> Cut:

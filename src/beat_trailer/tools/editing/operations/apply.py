@@ -16,6 +16,7 @@ from beat_trailer.tools.editing.items import (
     find,
     find_as,
     name,
+    named_ids,
     sentence,
     without,
 )
@@ -69,7 +70,7 @@ def apply(cut: Cut, operations: Sequence[ops.Operation], material: Material) -> 
     rules hide comes in.
     """
     for op in operations:
-        named = [find(cut, id_) for each in ("id", "other") if (id_ := getattr(op, each, None))]
+        named = [find(cut, id_) for id_ in named_ids(op)]
         if (locked := [x for x in named if x.locked]) and not isinstance(op, ops.Lock | ops.Unlock):
             raise Locked(cut, locked[:1])
         try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from beat_trailer.messages import operations as ops
 from beat_trailer.messages.cut import Cut
 from beat_trailer.progress import note
-from beat_trailer.tools.editing.items import find, name
+from beat_trailer.tools.editing.items import find, name, named_ids
 from beat_trailer.tools.editing.material import Material
 from beat_trailer.tools.editing.operations.apply import Locked, apply
 
@@ -20,7 +20,7 @@ def apply_as_asked(
     """As `apply`, but a lock gives way to a rule that hides film. With `named`, it also gives way
     to an operation on the locked item itself, and is put back afterwards."""
     for op in operations:
-        own = {getattr(op, "id", None), getattr(op, "other", None)}
+        own = set(named_ids(op))
         opened: list[str] = []
         while True:
             try:
