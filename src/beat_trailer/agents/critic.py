@@ -50,7 +50,7 @@ def criticise(
     own = (clip.reason == "chosen" and not clip.locked and clip.id not in old for clip in cut.clips)
     free = {index for index, is_own in enumerate(own) if is_own}
     embeddings = embeddings_for(brief, context.cache)
-    seen = watch_clips(material.facts.survey, embeddings, cut, video, brief.render)
+    seen = watch_clips(material.facts.survey, cut, video, brief.render, context.cache)
     measured = [
         *check_picture(material, embeddings, cut, seen, kept),
         check_fidelity(material.facts.survey, cut, video, brief.render, context.cache),

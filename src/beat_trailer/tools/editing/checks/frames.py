@@ -5,21 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.cut import Clip, Cut
 from beat_trailer.messages.render import RenderOptions
+from beat_trailer.store.cache import Cache
 from beat_trailer.store.vectors import Vectors, cached_vectors
-from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.survey import tiny
 from beat_trailer.tools.analysis.survey.survey import Survey
-from beat_trailer.tools.media.picture import film_frames, only_frames, to_rgb
 from beat_trailer.tools.media.probe import probe_render
-from beat_trailer.tools.media.process import run
 
 VERSION = 1
-SIDE = 224
 CUT_SPIKE, CUT_MOTION, CUT_UNLIKENESS = 2.0, 4.0, 0.5
 """More suspicious than the survey, since a false alarm here costs only one clip."""
 
@@ -32,12 +28,10 @@ class Seen:
     most_motion: Floats
     hidden_cut: Floats
     """How many frames into the clip the picture jumps, or 0."""
-    features: Floats
-    under_card: list[bool]
 
 
 def watch_clips(
-    survey: Survey, embeddings: Embeddings, cut: Cut, video: Path, options: RenderOptions
+    survey: Survey, cut: Cut, video: Path, options: RenderOptions, cache: Cache
 ) -> Seen:
     render = probe_render(video)
     cores = [_core(cut, index) for index in range(len(cut.clips))]
@@ -61,29 +55,10 @@ def watch_clips(
         for core in (cores[index] for index in missing):
             yield _measure(frames[core.start - first : core.stop - first], render.rate.fps)
 
-    # Late in the clip, because the still that the Analyzer saw is near its middle.
-    moments = [core[len(core) * 7 // 8] for core in cores]
-
-    def images(indices: list[int]) -> list[Image.Image]:
-        first = moments[indices[0]]
-        stream = only_frames(
-            film_frames(render, first, moments[indices[-1]] - first + 1),
-            [moments[index] - first for index in indices],
-        )
-        raw = run(
-            to_rgb(stream, render, SIDE, SIDE).output(
-                "pipe:", format="rawvideo", fps_mode="passthrough"
-            )
-        )
-        return list(map(Image.fromarray, np.frombuffer(raw, np.uint8).reshape(-1, SIDE, SIDE, 3)))
-
-    measures = cached_vectors(embeddings.cache, [f"clip:{key}" for key in keys], measure)
-    features = embeddings.pictures(keys, images)
+    measures = cached_vectors(cache, [f"clip:{key}" for key in keys], measure)
     contrast, most_motion, jump = measures.T
     lead_in = [core.start - clip.at_frame for clip, core in zip(cut.clips, cores, strict=True)]
-    return Seen(
-        contrast, most_motion, (jump + lead_in) * (jump > 0), features, list(map(bool, covering))
-    )
+    return Seen(contrast, most_motion, (jump + lead_in) * (jump > 0))
 
 
 def _core(cut: Cut, index: int) -> range:
