@@ -6,14 +6,29 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from typing import Any
+from functools import cache, wraps
+from typing import Any, TypeVar
 
 from beat_trailer.progress import Event, listening
+
+Made = TypeVar("Made")
 
 
 def cores() -> int:
     """Those that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def once(make: Callable[..., Made]) -> Callable[..., Made]:
+    """As `functools.cache`, but threads that ask at the same time wait for one result."""
+    cached, lock = cache(make), threading.Lock()
+
+    @wraps(make)
+    def made(*arguments: object) -> Made:
+        with lock:
+            return cached(*arguments)
+
+    return made
 
 
 @contextmanager

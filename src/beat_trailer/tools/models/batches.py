@@ -6,43 +6,54 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
-from beat_trailer.tools.threads import side_by_side
+from beat_trailer.tools.threads import cores, side_by_side
 
 Given = TypeVar("Given")
 Found = TypeVar("Found")
+Model = Callable[[list[Given]], Iterable[Found]]
 
-CPU_BATCH, GPU_BATCH = 2, 64
-"""On a CPU a small batch stays in the processor's cache, and is the faster."""
-MOST_STREAMS = 16
+CPU_BATCH, GPU_BATCH = 1, 64
+"""On a CPU one input stays in the processor's cache, and is the faster."""
+MOST_STREAMS, GPU_STREAMS = 16, 2
 
 
 def in_batches(
-    model: Callable[[list[Given]], Iterable[Found]], inputs: Iterable[Given], device: str
+    model: Model[Given, Found], inputs: Iterable[Given], device: str
 ) -> Generator[Found, None, None]:
     """A result for each input, in order. A caller that may stop early must close it.
 
-    On a CPU each core takes its own batches, which is faster than sharing out each layer.
+    On a CPU each core takes its own inputs, which is faster than sharing out each layer. On a GPU
+    one batch is prepared while another runs.
+    """
+    size, streams = (CPU_BATCH, _streams()) if device == "cpu" else (GPU_BATCH, GPU_STREAMS)
+    remaining = iter(inputs)
+    with side_by_side(streams) as submit:
+        jobs = (submit(model, batch) for batch in iter(lambda: list(islice(remaining, size)), []))
+        ahead = deque(islice(jobs, 2 * streams))
+        while ahead:
+            yield from ahead.popleft().result()
+            ahead.extend(islice(jobs, 1))
+
+
+def in_torch_batches(
+    model: Model[Given, Found], inputs: Iterable[Given], device: str
+) -> Generator[Found, None, None]:
+    """As `in_batches`, for a model in torch, whose threads are shared out among the streams.
+
+    The first batch goes alone, so that the model is loaded once.
     """
     import torch
 
-    on_cpu, remaining, threads = device == "cpu", iter(inputs), torch_threads()
-    batches = iter(lambda: list(islice(remaining, CPU_BATCH if on_cpu else GPU_BATCH)), [])
-    streams = min(threads, MOST_STREAMS)
+    threads, remaining = torch_threads(), iter(inputs)
 
     def in_a_stream(batch: list[Given]) -> Iterable[Found]:
-        torch.set_num_threads(threads // streams)
+        torch.set_num_threads(max(threads // _streams(), 1))
         return model(batch)
 
     try:
-        # The first batch goes alone, so that the model is loaded once.
-        for batch in islice(batches, 1 if on_cpu else None):
-            yield from model(batch)
-        with side_by_side(streams) as submit:
-            jobs = (submit(in_a_stream, batch) for batch in batches)
-            ahead = deque(islice(jobs, 2 * streams))
-            while ahead:
-                yield from ahead.popleft().result()
-                ahead.extend(islice(jobs, 1))
+        for first in islice(remaining, 1):
+            yield from model([first])
+        yield from in_batches(in_a_stream, remaining, device)
     finally:
         torch.set_num_threads(threads)
 
@@ -53,3 +64,7 @@ def torch_threads() -> int:
     import torch
 
     return torch.get_num_threads()
+
+
+def _streams() -> int:
+    return min(cores(), MOST_STREAMS)

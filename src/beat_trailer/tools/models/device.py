@@ -1,11 +1,13 @@
 """Where the models run, and in what precision."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from beat_trailer.errors import InputError
@@ -35,10 +37,25 @@ _job: ContextVar[_Job] = ContextVar("device", default=_outside_any_job)
 @dataclass(frozen=True)
 class Device:
     name: str
-    dtype: "torch.dtype"
+
+    @property
+    def dtype(self) -> "torch.dtype":
+        """For a model that runs in torch: bf16 where the hardware has it, as emulation is slow."""
+        import torch
+
+        if self.name == "cuda":
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            native = self.name == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        return torch.bfloat16 if native else torch.float32
 
     def __str__(self) -> str:
+        if self == PROCESSOR:
+            return "cpu, int8"
         return f"{self.name}, {str(self.dtype).removeprefix('torch.')}"
+
+
+PROCESSOR = Device("cpu")
 
 
 @contextmanager
@@ -62,31 +79,34 @@ def on_device(work: Callable[[Device], Found]) -> Found:
 
     The rest of the job then stays on the processor. The next job tries the GPU again.
     """
-    import torch
-
     device = choose_device()
     try:
         return work(device)
     except RuntimeError as error:
         if device.name == "cpu" or not OUT_OF_MEMORY.search(str(error)):
             raise
+    import torch
+
     # Outside the handler, whose traceback holds the tensors of the failed attempt.
     if torch.cuda.is_initialized():
         torch.cuda.empty_cache()
     _leave_full_gpu()
-    return work(processor())
+    return work(PROCESSOR)
 
 
 def choose_device() -> Device:
+    """It imports torch, which takes seconds, only on a machine that may have a GPU."""
+    name = wanted_device()
+    if name == "cpu" or (name == "auto" and not _may_have_gpu()):
+        return PROCESSOR
     import torch
 
     present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-    name = wanted_device()
     if present["cuda"] and name in ("auto", "cuda") and (fault := _cuda_fault()):
         if OUT_OF_MEMORY.search(fault):
             _cuda_fault.cache_clear()
             _leave_full_gpu()
-            return processor()
+            return PROCESSOR
         if name == "cuda":
             raise InputError(f"The GPU cannot run this PyTorch ({fault}); set the device to cpu.")
         note(f"The GPU cannot run this PyTorch ({fault}), so the processor runs the models.")
@@ -95,18 +115,13 @@ def choose_device() -> Device:
         name = next(name for name, there in present.items() if there)
     if not present[name]:
         raise InputError(f"This machine has no {name} device; set the device to auto or cpu.")
-    if name == "cpu":
-        return processor()
-    native = name == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return Device(name, torch.bfloat16 if native else torch.float32)
+    return Device(name)
 
 
-def processor() -> Device:
-    import torch
-
-    # Without the instructions bf16 is emulated, and several times slower than fp32.
-    native = torch.cpu._is_avx512_bf16_supported()
-    return Device("cpu", torch.bfloat16 if native else torch.float32)
+def _may_have_gpu() -> bool:
+    """Only Linux shows its drivers plainly: NVIDIA's, AMD's and that of Windows under WSL."""
+    drivers = ("/dev/nvidiactl", "/dev/nvmap", "/dev/kfd", "/dev/dxg")
+    return sys.platform != "linux" or any(Path(each).exists() for each in drivers)
 
 
 def _leave_full_gpu() -> None:

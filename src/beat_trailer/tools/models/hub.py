@@ -5,6 +5,9 @@ import os
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
+from safetensors import safe_open
+
 from beat_trailer.errors import ModelError
 from beat_trailer.progress import note, stage
 
@@ -66,6 +69,12 @@ def pretrained(architecture: Any, folder: Path, **options: Any) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     return architecture.from_pretrained(folder, **options).eval()
+
+
+def read_weight(checkpoint: Path, name: str) -> NDArray:
+    """One tensor. The file is mapped for it alone, or all that was read would stay resident."""
+    with safe_open(checkpoint, "np") as file:
+        return file.get_tensor(name)
 
 
 def model_folder(repo_id: str) -> Path:

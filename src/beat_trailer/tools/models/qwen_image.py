@@ -10,7 +10,7 @@ from PIL import Image
 
 from beat_trailer.errors import InputError, ModelError
 from beat_trailer.progress import stage
-from beat_trailer.tools.models.device import Device, choose_device, on_device, processor
+from beat_trailer.tools.models.device import PROCESSOR, Device, choose_device, on_device
 from beat_trailer.tools.models.hub import bytes_downloaded, downloaded_folder, model_folder
 
 MODEL = "Qwen/Qwen-Image"
@@ -93,7 +93,7 @@ def _check_memory() -> None:
         with suppress(RuntimeError):  # A card that is full cannot even be asked.
             if torch.cuda.mem_get_info()[0] >= _bytes_needed(device):
                 return
-        device = processor()
+        device = PROCESSOR
     if free < (needed := _bytes_needed(device)):
         raise InputError(
             f"{MODEL} needs {needed / 1e9:.0f} GB of memory, and {free / 1e9:.0f} GB are free; "

@@ -1,15 +1,18 @@
-"""SigLIP 2, the default encoder. Each tower is loaded when it is first needed."""
+"""SigLIP 2, the default encoder: what it is given, and which of its parts runs where."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from beat_trailer.aligner.arrays import Floats
+from beat_trailer.aligner.arrays import Flags, Floats
+from beat_trailer.tools.models import siglip_towers as towers
 from beat_trailer.tools.models.device import Device, on_device
 from beat_trailer.tools.models.hub import model_folder, pretrained
+from beat_trailer.tools.threads import once
 
 MODEL = "google/siglip2-base-patch16-224"
 SIDE = 224
@@ -21,98 +24,77 @@ TOKENS = 64
 
 
 class Siglip:
+    """Each part is loaded when it is first needed, and only a GPU needs torch."""
+
     name = MODEL
 
     def embed_images(self, images: Sequence[Image.Image]) -> Floats:
-        return _see(images, lambda tower, output: output.pooler_output)
+        return _see(images, _squares(PATCHES, 1))[:, 0]
 
     def embed_regions(self, images: Sequence[Image.Image]) -> Floats:
-        """Images by regions by features: the whole image, then overlapping squares of it.
-
-        One pass gives them all, as the tower's head pools each region's patches on their own.
-        """
-        import torch
-
-        def pool(tower: Any, output: Any) -> Any:
-            grid = output.last_hidden_state.unflatten(1, (PATCHES, PATCHES))
-            squares = grid.unfold(1, REGION, REGION_STEP).unfold(2, REGION, REGION_STEP)
-            pooled = tower.head(squares.flatten(4).flatten(0, 2).mT).unflatten(0, (len(images), -1))
-            return torch.cat([output.pooler_output[:, None], pooled], dim=1)
-
-        return _see(images, pool)
+        """Images by regions by features: the whole image, then overlapping squares of it."""
+        return _see(images, np.r_[_squares(PATCHES, 1), _squares(REGION, REGION_STEP)])
 
     def embed_patches(self, images: Sequence[Image.Image]) -> Floats:
         """Images by patches by features: the whole image, then each patch in reading order.
 
         A patch's feature is what the tower's head makes of that patch alone, so it can be compared
-        with a phrase. With one patch there is nothing to weigh, and only the values remain.
+        with a phrase.
         """
-        import torch
-
-        def pool(tower: Any, output: Any) -> Any:
-            head, attention = tower.head, tower.head.attention
-            weight, bias = attention.in_proj_weight[-WIDTH:], attention.in_proj_bias[-WIDTH:]
-            values = attention.out_proj(output.last_hidden_state @ weight.T + bias)
-            patches = values + head.mlp(head.layernorm(values))
-            return torch.cat([output.pooler_output[:, None], patches], dim=1)
-
-        return _see(images, pool)
+        return _see(images, np.r_[_squares(PATCHES, 1), _squares(1, 1)])
 
     def embed_texts(self, texts: Sequence[str]) -> Floats:
-        import torch
-
-        tokenizer, tower = _tokenizer(), _text_tower()
-        # The tower was trained on lower case, padded to a fixed length, and reads the last token.
-        encodings = tokenizer.encode_batch([text.lower() for text in texts])
-        with torch.inference_mode():
-            return tower(torch.tensor([each.ids for each in encodings])).pooler_output.numpy()
+        return np.array([towers.read(_checkpoint(), tokens(text)) for text in texts])
 
 
-def _see(images: Sequence[Image.Image], pool: Callable[[Any, Any], Any]) -> Floats:
-    """What `pool` makes of the picture tower and its output."""
+def tokens(text: str) -> list[int]:
+    """As the text tower was trained: in lower case, ended, and padded to a fixed length."""
+    tokenizer = _tokenizer()
+    ended = [*tokenizer.encode(text.lower())[: TOKENS - 1], tokenizer.eos_id()]
+    return ended + [tokenizer.pad_id()] * (TOKENS - len(ended))
+
+
+@cache
+def _squares(side: int, step: int) -> Flags:
+    """Squares by patches, both in reading order: which patches each square holds."""
+    offsets = np.arange(PATCHES) - np.arange(0, PATCHES - side + 1, step)[:, None]
+    within = (offsets >= 0) & (offsets < side)
+    return np.kron(within, within)
+
+
+def _see(images: Sequence[Image.Image], groups: Flags) -> Floats:
+    """Images by groups by features. One pass gives them all: the head pools each group apart."""
+    squares = np.array([image.resize((SIDE, SIDE), Image.Resampling.BILINEAR) for image in images])
+    patches = on_device(partial(_patches, squares / np.float32(127.5) - 1))
+    return np.array([towers.pool(_checkpoint(), each, groups) for each in patches])
+
+
+def _patches(pixels: Floats, device: Device) -> Floats:
+    if device.name == "cpu":
+        return np.array([towers.see(_checkpoint(), each) for each in pixels])
     import torch
 
-    squares = [image.resize((SIDE, SIDE), Image.Resampling.BILINEAR) for image in images]
-
-    def embed(device: Device) -> Floats:
-        pixels = torch.from_numpy(np.array(squares)).to(device.name).permute(0, 3, 1, 2)
-        with torch.inference_mode():
-            tower = _picture_tower(device)
-            output = tower(pixel_values=(pixels / 127.5 - 1).to(device.dtype))
-            return pool(tower, output).float().cpu().numpy()
-
-    return on_device(embed)
+    with torch.inference_mode():
+        given = torch.from_numpy(pixels).to(device.name, device.dtype).permute(0, 3, 1, 2)
+        return _gpu_tower(device)(pixel_values=given).last_hidden_state.float().cpu().numpy()
 
 
-@cache
-def _picture_tower(device: Device) -> Any:
+@once
+def _gpu_tower(device: Device) -> Any:
     from transformers import SiglipVisionModel
 
-    from beat_trailer.tools.models.int8 import speed_up
-
-    # It was trained with GELU's tanh form, which is within 0.0005 of this and far slower on a CPU.
-    tower = pretrained(
-        SiglipVisionModel, model_folder(MODEL), dtype=device.dtype, hidden_act="gelu"
-    )
-    speed_up(tower.encoder, device)
-    # While any weight lies in the mapped file, so do the fp32 layers that int8 has replaced.
-    for weight in tower.parameters():
-        weight.data = weight.data.clone()
-    return tower.to(device.name)
+    return pretrained(SiglipVisionModel, model_folder(MODEL), dtype=device.dtype).to(device.name)
 
 
-@cache
-def _text_tower() -> Any:
-    from transformers import SiglipTextModel
-
-    return pretrained(SiglipTextModel, model_folder(MODEL))
+@once
+def _checkpoint() -> Path:
+    return model_folder(MODEL) / "model.safetensors"
 
 
-@cache
+@once
 def _tokenizer() -> Any:
-    from tokenizers import Tokenizer
+    from sentencepiece import SentencePieceProcessor
 
-    tokenizer = Tokenizer.from_file(str(model_folder(MODEL) / "tokenizer.json"))
-    tokenizer.enable_padding(length=TOKENS)
-    tokenizer.enable_truncation(TOKENS)
-    return tokenizer
+    return SentencePieceProcessor(
+        model_proto=_checkpoint().with_name("tokenizer.model").read_bytes()
+    )

@@ -11,7 +11,6 @@ from transformers import SmolVLMForConditionalGeneration, SmolVLMProcessor
 from beat_trailer.settings import BUILT_IN_REPO
 from beat_trailer.tools.models.device import Device, on_device
 from beat_trailer.tools.models.hub import model_folder, pretrained
-from beat_trailer.tools.models.int8 import speed_up
 
 _one_at_a_time = threading.Lock()
 
@@ -36,7 +35,6 @@ def generate(
 def _loaded(device: Device) -> tuple[Any, Any]:
     folder = model_folder(BUILT_IN_REPO)
     model = pretrained(SmolVLMForConditionalGeneration, folder, dtype=device.dtype)
-    speed_up(model.model.vision_model.encoder, device)
     return model.to(device.name), SmolVLMProcessor.from_pretrained(folder)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from beat_trailer.tools.models.batches import in_batches
+from beat_trailer.tools.models.batches import in_torch_batches
 from beat_trailer.tools.models.device import Device, choose_device, on_device
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def cut_chances(windows: NDArray[np.uint8]) -> NDArray[np.float32]:
         return logits[:, last_before, 0].float().sigmoid().tolist()
 
     place = _place(choose_device())
-    chances = in_batches(lambda batch: on_device(partial(judge, batch)), windows, place)
+    chances = in_torch_batches(lambda batch: on_device(partial(judge, batch)), windows, place)
     return np.fromiter(chances, np.float32)
 
 

@@ -1,23 +1,25 @@
 """Whisper's tokens, each with how sure it is and where in the sound it lies."""
 
 from dataclasses import dataclass
-from typing import Any
 
+import ctranslate2
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
-from torch import Tensor
-from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration
 
+from beat_trailer.store.files import scratch_folder
 from beat_trailer.tools.media.sound import Samples
-from beat_trailer.tools.models.device import Device, on_device
-from beat_trailer.tools.models.hub import model_folder, pretrained
-from beat_trailer.tools.models.int8 import speed_up
+from beat_trailer.tools.models.hub import model_folder
+from beat_trailer.tools.models.whisper_weights import convert
+from beat_trailer.tools.threads import cores, side_by_side
 
 RATE = 16_000
+WINDOW_S, FRAME, HOP = 30, 400, 160
 POSITIONS_A_SECOND = 50
 MOST_TOKENS_A_SECOND = 12
+MOST_STREAMS = 4
+LONGEST_TOKEN_S = 0.3
+"""The alignment gives a pause to the token after it, of which only this much is the token."""
 
 
 @dataclass(frozen=True)
@@ -28,121 +30,75 @@ class Token:
 
 
 class Whisper:
+    """Always on the processor, since it hears only a few minutes of any film."""
+
+    precision = "cpu, int8"
+
     def __init__(self, repo_id: str) -> None:
-        self.folder = model_folder(repo_id)
-        self.features = WhisperFeatureExtractor.from_pretrained(self.folder)
-        self.tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        on_device(self._load)
+        folder, self.streams = model_folder(repo_id), min(cores(), MOST_STREAMS)
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with scratch_folder() as converted:
+            convert(folder, converted)
+            self.model = ctranslate2.models.Whisper(
+                str(converted), compute_type="int8", inter_threads=self.streams, intra_threads=1
+            )
 
     def hear(self, windows: list[Samples]) -> list[list[Token]]:
         """Greedy transcripts of up to 30 s each, in whatever language each is spoken in."""
-        return on_device(lambda device: self._hear(windows, device))
+        with side_by_side(self.streams) as submit:
+            return [job.result() for job in [submit(self._hear, window) for window in windows]]
 
-    def _load(self, device: Device) -> None:
-        model = pretrained(WhisperForConditionalGeneration, self.folder, dtype=device.dtype)
-        self.model: Any = model.to(device.name)
-        self.device, self.precision = device, speed_up(self.model, device)
+    def _hear(self, window: Samples) -> list[Token]:
+        model, token_id = self.model, self.tokenizer.token_to_id
+        sound = model.encode(
+            ctranslate2.StorageView.from_array(log_mel(window, model.n_mels)[None])
+        )
+        language = model.detect_language(sound)[0][0][0]
+        task = [token_id(each) for each in ("<|startoftranscript|>", language, "<|transcribe|>")]
+        most = 10 + round(MOST_TOKENS_A_SECOND * len(window) / RATE)
+        (said,) = model.generate(
+            sound,
+            [[*task, token_id("<|notimestamps|>")]],
+            beam_size=1,
+            # The runtime stops at half of this.
+            max_length=2 * min(most, 224),
+            suppress_tokens=list(
+                range(token_id("<|endoftext|>") + 1, self.tokenizer.get_vocab_size())
+            ),
+        )
+        if not (ids := said.sequences_ids[0]):
+            return []
+        (aligned,) = model.align(sound, task, [ids], len(window) // HOP)
+        token, position = np.array(aligned.alignments).T
+        edges_s = position[np.searchsorted(token, range(len(ids) + 1))] / POSITIONS_A_SECOND
+        times_s = np.maximum(edges_s[:-1], edges_s[1:] - LONGEST_TOKEN_S)
+        return self._tokens(ids, times_s.tolist(), aligned.text_token_probs)
 
-    @torch.inference_mode()
-    def _hear(self, windows: list[Samples], device: Device) -> list[list[Token]]:
-        if device != self.device:
-            self._load(device)
-        config = self.model.generation_config
-        lengths_s = [len(window) / RATE for window in windows]
-        decoder = _Decoder(self.model, torch.cat([self._encode(window) for window in windows]))
-        end = config.eos_token_id
-
-        def everywhere(token: int) -> Tensor:
-            return torch.full((len(windows),), token, device=self.device.name)
-
-        languages = torch.tensor(list(config.lang_to_id.values()), device=self.device.name)
-        logits, _ = decoder.step(everywhere(config.decoder_start_token_id))
-        decoder.step(languages[logits[:, languages].argmax(1)])
-        decoder.step(everywhere(config.task_to_id["transcribe"]))
-        tokens = everywhere(config.no_timestamps_token_id)
-        steps: list[tuple[Tensor, Tensor, Tensor]] = []
-        while (tokens != end).any() and len(steps) < 10 + MOST_TOKENS_A_SECOND * max(lengths_s):
-            logits, attention = decoder.step(tokens)
-            logits[:, end + 1 :] = -torch.inf
-            probability, likeliest = logits.softmax(1).max(1)
-            tokens = likeliest.where(tokens != end, end)
-            steps.append((tokens, probability, attention))
-        ids, sure, looks = (torch.stack(part, 1).cpu().numpy() for part in zip(*steps, strict=True))
-        heard = []
-        for row, length_s in enumerate(lengths_s):
-            said = ids[row] != end
-            positions = _in_order(looks[row, said, : int(length_s * POSITIONS_A_SECOND) + 1])
-            heard.append(self._tokens(ids[row, said], positions, sure[row, said]))
-        return heard
-
-    def _encode(self, window: Samples) -> Tensor:
-        mel = self.features(window, sampling_rate=RATE, return_tensors="pt").input_features
-        return self.model.model.encoder(mel.to(self.device.name, self.device.dtype))[0]
-
-    def _tokens(self, ids: NDArray, positions: list[int], sure: NDArray) -> list[Token]:
+    def _tokens(self, ids: list[int], times_s: list[float], sure: list[float]) -> list[Token]:
         tokens, first = [], 0
         for last in range(len(ids)):
-            text = self.tokenizer.decode(ids[first : last + 1].tolist())
+            text = self.tokenizer.decode(ids[first : last + 1])
             # A token is bytes, and may stop in the middle of a character.
             if not text.endswith("\N{REPLACEMENT CHARACTER}"):
-                time_s = positions[first] / POSITIONS_A_SECOND
-                tokens.append(Token(text, time_s, float(sure[first : last + 1].min())))
+                tokens.append(Token(text, times_s[first], min(sure[first : last + 1])))
                 first = last + 1
         return tokens
 
 
-class _Decoder:
-    """Steps the model's decoder, and keeps the attention that `generate` finds only by running the
-    encoder too without fused attention."""
-
-    def __init__(self, model: Any, sound: Tensor) -> None:
-        self.model, self.position = model, 0
-        self.heads = model.config.decoder_attention_heads
-        layers = model.model.decoder.layers
-        self.sound = [self._keys_and_values(layer.encoder_attn, sound) for layer in layers]
-        self.past = [kv[:, :, :, :0] for kv in self.sound]
-
-    def step(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits of the next token, and how much the heads that track time look at each moment."""
-        decoder = self.model.model.decoder
-        state = (
-            decoder.embed_tokens(tokens)[:, None] + decoder.embed_positions.weight[self.position]
-        )
-        looks = []
-        for index, layer in enumerate(decoder.layers):
-            normed = layer.self_attn_layer_norm(state)
-            new = self._keys_and_values(layer.self_attn, normed)
-            self.past[index] = torch.cat([self.past[index], new], 3)
-            state = state + self._attend(layer.self_attn, normed, self.past[index])[0]
-            normed = layer.encoder_attn_layer_norm(state)
-            heard, weights = self._attend(layer.encoder_attn, normed, self.sound[index])
-            state = state + heard
-            state = state + layer.fc2(layer.activation_fn(layer.fc1(layer.final_layer_norm(state))))
-            looks.append(weights)
-        self.position += 1
-        timed = [looks[i][:, head, 0] for i, head in self.model.generation_config.alignment_heads]
-        logits = self.model.proj_out(decoder.layer_norm(state))[:, 0]
-        return logits.float(), torch.stack(timed).float().mean(0)
-
-    def _by_head(self, states: Tensor) -> Tensor:
-        return states.unflatten(2, (self.heads, -1)).transpose(1, 2)
-
-    def _keys_and_values(self, attention: Any, states: Tensor) -> Tensor:
-        return torch.stack([self._by_head(p(states)) for p in (attention.k_proj, attention.v_proj)])
-
-    def _attend(self, attention: Any, state: Tensor, kv: Tensor) -> tuple[Tensor, Tensor]:
-        query = self._by_head(attention.q_proj(state) * attention.scaling)
-        weights = (query @ kv[0].mT).softmax(-1)
-        return attention.out_proj((weights @ kv[1]).transpose(1, 2).flatten(2)), weights
+def log_mel(window: Samples, bands: int) -> NDArray[np.float32]:
+    """Bands by frames, padded to 30 s and scaled as Whisper was trained."""
+    padded = np.pad(np.pad(window, (0, WINDOW_S * RATE - len(window))), FRAME // 2, "reflect")
+    frames = np.lib.stride_tricks.sliding_window_view(padded, FRAME)[:-1:HOP]
+    power = np.abs(np.fft.rfft(frames * np.hanning(FRAME + 1)[:-1])) ** 2
+    level = np.log10(np.maximum(_mel_bank(bands) @ power.T, 1e-10))
+    return ((np.maximum(level, level.max() - 8) + 4) / 4).astype(np.float32)
 
 
-def _in_order(attention: NDArray) -> list[int]:
-    """A position for each token, never going back, with the most attention in all."""
-    totals, so_far = [], np.zeros(attention.shape[1])
-    for row in attention:
-        totals.append(so_far + np.convolve(row, np.hanning(9))[4:-4])
-        so_far = np.maximum.accumulate(totals[-1])
-    positions = [attention.shape[1]]
-    for total in reversed(totals):
-        positions.append(int(total[: positions[-1] + 1].argmax()))
-    return positions[:0:-1]
+def _mel_bank(bands: int) -> NDArray[np.float64]:
+    """Triangles of equal area on Slaney's scale, which is linear up to 1 kHz, its 15th step."""
+    growth = np.log(6.4) / 27
+    steps = np.linspace(0, 15 + np.log(RATE / 2000) / growth, bands + 2)
+    corners = 1000 * np.where(steps < 15, steps / 15, np.exp(growth * (steps - 15)))
+    pitches = np.fft.rfftfreq(FRAME, 1 / RATE)
+    triangles = np.lib.stride_tricks.sliding_window_view(corners, 3)
+    return np.array([np.interp(pitches, at, [0, 2 / (at[2] - at[0]), 0]) for at in triangles])

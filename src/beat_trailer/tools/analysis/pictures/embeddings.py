@@ -16,7 +16,7 @@ from beat_trailer.tools.analysis.pictures import figures
 from beat_trailer.tools.analysis.pictures.bank import shipped_vectors
 from beat_trailer.tools.analysis.pictures.wording import KINDS, PARTS
 from beat_trailer.tools.analysis.survey.survey import Survey
-from beat_trailer.tools.models.batches import in_batches
+from beat_trailer.tools.models.batches import in_batches, in_torch_batches
 from beat_trailer.tools.models.device import choose_device
 from beat_trailer.tools.models.siglip import WIDTH, Siglip
 
@@ -94,7 +94,8 @@ class Embeddings:
     def _cached(self, embed: Embed, keys: Sequence[str], read: Read) -> Vectors:
         def compute(missing: list[int]) -> Iterator[Vectors]:
             with stage("Looking at pictures") as advance:
-                rows = in_batches(embed, read(missing), choose_device().name)
+                feed = in_batches if isinstance(self.encoder, Siglip) else in_torch_batches
+                rows = feed(embed, read(missing), choose_device().name)
                 with closing(rows):
                     for done, row in enumerate(rows, 1):
                         yield row
