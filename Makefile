@@ -45,6 +45,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-versi
 	@[ "$$($(BIN)/python -c 'import pip; $(VERSION)' 2>/dev/null)" = "$$($(PYTHON) -c '$(VERSION)')" ] \
 	  || $(PYTHON) -m venv --clear .venv
 	$(INSTALL) -e ".[$(EXTRAS)]"
+	@$(BIN)/python -m compileall -q src
 	@touch .venv/installed $@
 
 # Pins what is installed now, by name and version.

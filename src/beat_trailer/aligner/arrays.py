@@ -24,3 +24,9 @@ def runs(flags: Flags) -> Ints:
 
 def unit(vectors: Floats) -> Floats:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+
+
+def softmax(values: Floats, axis: int) -> Floats:
+    """As SciPy's, which takes a tenth of a second to import."""
+    powers: Floats = np.exp(values - values.max(axis=axis, keepdims=True))
+    return powers / powers.sum(axis=axis, keepdims=True)

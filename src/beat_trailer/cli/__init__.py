@@ -5,53 +5,39 @@ import gc
 import io
 import signal
 import sys
-from collections.abc import Callable
+from importlib import import_module
 
 import typer
 
-from beat_trailer.cli import (
-    accept,
-    arena,
-    batch,
-    bench,
-    cache,
-    conversation,
-    facts,
-    files,
-    making,
-    managing,
-    mcp,
-    records,
-    serve,
-    training,
-)
 from beat_trailer.cli.display import say, showing_progress
 from beat_trailer.errors import BeatError
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "make": making.make,
-    "revise": conversation.revise,
-    "chat": conversation.chat,
-    "undo": conversation.undo,
-    "resume": conversation.resume,
-    "runs": managing.runs,
-    "rename": managing.rename,
-    "remove": managing.remove,
-    "trace": records.trace,
-    "render": files.render,
-    "export": files.export,
-    "serve": serve.serve,
-    "mcp": mcp.mcp,
-    "batch": batch.batch,
-    "shots": facts.shots,
-    "bars": facts.bars,
-    "doctor": facts.doctor,
-    "accept": accept.accept,
-    "cache": cache.cache,
-    "train": training.train,
-    "bench": bench.bench,
-    "eval": arena.evaluate,
+COMMANDS = {
+    "make": "making.make",
+    "revise": "conversation.revise",
+    "chat": "conversation.chat",
+    "undo": "conversation.undo",
+    "resume": "conversation.resume",
+    "runs": "managing.runs",
+    "rename": "managing.rename",
+    "remove": "managing.remove",
+    "trace": "records.trace",
+    "render": "files.render",
+    "export": "files.export",
+    "serve": "serve.serve",
+    "mcp": "mcp.mcp",
+    "batch": "batch.batch",
+    "shots": "facts.shots",
+    "bars": "facts.bars",
+    "doctor": "facts.doctor",
+    "accept": "accept.accept",
+    "cache": "cache.cache",
+    "train": "training.train",
+    "bench": "bench.bench",
+    "eval": "arena.evaluate",
 }
+"""Each one's module and function. Only the module of the command that is run is imported."""
+WITH_AGENTS = ("revise", "chat", "resume")
 
 
 def main() -> None:
@@ -63,13 +49,26 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with showing_progress():
-            application()(prog_name="beat")
+            _loaded(sys.argv[1:])(prog_name="beat")
     except BeatError as error:
         say(str(error))
         sys.exit(1)
 
 
-def application() -> typer.Typer:
+def _loaded(arguments: list[str]) -> typer.Typer:
+    """Imports leave no garbage, and searching their objects for it took a fifth of their time."""
+    gc.disable()
+    command = arguments[0] if arguments else None
+    app = application(command)
+    if command in WITH_AGENTS and "--help" not in arguments:
+        import_module("beat_trailer.graph.driver")
+    gc.freeze()
+    gc.enable()
+    return app
+
+
+def application(only: str | None = None) -> typer.Typer:
+    """With every command, unless `only` names one."""
     app = typer.Typer(
         help="Turn a film and a music track into a trailer, cut to the music.",
         callback=lambda: None,
@@ -78,6 +77,7 @@ def application() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for name, command in COMMANDS.items():
-        app.command(name)(command)
+    for name in [only] if only in COMMANDS else COMMANDS:
+        module, function = COMMANDS[name].split(".")
+        app.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
     return app

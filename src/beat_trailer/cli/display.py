@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from typing import TYPE_CHECKING
 
 from beat_trailer.progress import Event, listening
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 WORTH_A_LINE_S = 1.0
 
@@ -53,7 +54,10 @@ def clear_progress() -> None:
 
 
 @cache
-def _bars() -> Progress:
+def _bars() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     bars = Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()

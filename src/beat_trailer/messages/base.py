@@ -11,7 +11,7 @@ SAMPLE_RATE = 48_000
 class Message(BaseModel):
     """Immutable, and strict about unknown fields so that a typing error is never ignored."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class Rate(Message):

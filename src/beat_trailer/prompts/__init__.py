@@ -1,9 +1,10 @@
 """One Jinja template a prompt. A missing variable is an error."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def render(name: str, /, **variables: Any) -> str:
@@ -11,7 +12,9 @@ def render(name: str, /, **variables: Any) -> str:
 
 
 @cache
-def _templates() -> Environment:
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     return Environment(
         loader=PackageLoader("beat_trailer", "prompts"),
         undefined=StrictUndefined,

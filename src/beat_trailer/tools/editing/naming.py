@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
-from beat_trailer.aligner.arrays import Flags, Floats
+from beat_trailer.aligner.arrays import Flags, Floats, softmax
 from beat_trailer.messages.dialogue import SpokenLine
 from beat_trailer.messages.rules import Rules
 from beat_trailer.tools.analysis.dialogue.sentences import words as words_of

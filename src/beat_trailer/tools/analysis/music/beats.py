@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import find_objects, gaussian_filter1d, label, maximum_filter1d, uniform_filter1d
+import scipy
 
 from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.tools.analysis.music.follow import evened, follow
@@ -68,7 +68,9 @@ def _weight(spectrum: Spectrum, onsets: Floats, periods_s: Floats) -> Floats:
         * (at_times(onsets, now_s - part * period_s) - at_times(onsets, now_s + part * period_s))
         for share, part in ((0.2, 1 / 3), (0.08, 1 / 4))
     )
-    return gaussian_filter1d(body + np.clip(body, 0, 1) * (0.5 * louder + long_note), 1)
+    return scipy.ndimage.gaussian_filter1d(
+        body + np.clip(body, 0, 1) * (0.5 * louder + long_note), 1
+    )
 
 
 def _main_period_s(tempo: Tempo) -> float:
@@ -85,7 +87,7 @@ def _kept_or_followed(grid_s: Floats, onsets: Floats, weight: Floats, tempo: Tem
     if not left.any():
         return grid_s
     # A changing tempo passes through the grid now and then, without keeping it.
-    stays, _ = label(~maximum_filter1d(left, 5))
+    stays, _ = scipy.ndimage.label(~scipy.ndimage.maximum_filter1d(left, 5))
     kept_s = grid_s[(stays > 0) & (np.bincount(stays)[stays] >= 16) & (grid_s >= 0)]
     if not len(kept_s):
         return followed_s
@@ -109,7 +111,7 @@ def _left(grid_s: Floats, followed_s: Floats, onsets: Floats) -> Flags:
     had_click = np.mean(misses_s[:, [0, 3]].min(axis=1) < 0.04) > 0.75
     least_beats, least_share = (24, 0.8) if had_click else (4, 0.35)
     left = np.zeros(len(grid_s), bool)
-    for (passage,) in find_objects(label(gain > 0.2)[0]):
+    for (passage,) in scipy.ndimage.find_objects(scipy.ndimage.label(gain > 0.2)[0]):
         there = slice(*np.searchsorted(followed_s, grid_s[passage][[0, -1]]))
         if gain[passage].max() > 0.7 and len(lag[there]) >= 4:
             shifted = len(lag[there]) >= least_beats and astray[there].mean() > least_share
@@ -120,7 +122,12 @@ def _left(grid_s: Floats, followed_s: Floats, onsets: Floats) -> Flags:
 def _fit(beats_s: Floats, onsets: Floats) -> Floats:
     """Onset strength around each beat. Off-beats count too, so syncopation is not a misfit."""
     halves_s = beats_s + np.gradient(beats_s) / 2
-    return uniform_filter1d(at_times(onsets, beats_s, 1) + at_times(onsets, halves_s, 1), 12) / 2
+    return (
+        scipy.ndimage.uniform_filter1d(
+            at_times(onsets, beats_s, 1) + at_times(onsets, halves_s, 1), 12
+        )
+        / 2
+    )
 
 
 def _on_attacks(samples: Floats, beats_s: Floats) -> Floats:
@@ -132,4 +139,4 @@ def _on_attacks(samples: Floats, beats_s: Floats) -> Floats:
     heard = magnitudes(samples, centres.ravel(), 192, bands).reshape(*centres.shape, -1)
     floor = heard.mean(axis=(1, 2), keepdims=True) + 1e-9
     rise = np.diff(np.log1p(heard / floor).mean(axis=(0, 2)))
-    return beats_s + offsets_s[gaussian_filter1d(rise, 1).argmax()]
+    return beats_s + offsets_s[scipy.ndimage.gaussian_filter1d(rise, 1).argmax()]

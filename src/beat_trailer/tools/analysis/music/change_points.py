@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import irfft, rfft
 
 from beat_trailer.aligner.arrays import Floats, Ints, unit
 from beat_trailer.messages.base import Span
@@ -51,8 +51,8 @@ def change_point_analysis(sound: Sound, cache: Cache) -> MusicAnalysis:
 def tempogram(onsets: Floats) -> Floats:
     """The autocorrelation around every `EVERY`th frame, each row scaled to a peak of 1."""
     windows = sliding_window_view(np.pad(onsets, WINDOW // 2), WINDOW)[: len(onsets) : EVERY]
-    spectra = rfft(windows * np.hanning(WINDOW).astype(np.float32), 1024)
-    correlation = irfft(np.abs(spectra) ** 2)[:, :WINDOW]
+    spectra = scipy.fft.rfft(windows * np.hanning(WINDOW).astype(np.float32), 1024)
+    correlation = scipy.fft.irfft(np.abs(spectra) ** 2)[:, :WINDOW]
     return correlation / (correlation[:, :1] + 1e-12)
 
 

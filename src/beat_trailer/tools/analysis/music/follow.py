@@ -1,7 +1,7 @@
 """Beats that follow the playing, by dynamic programming (Ellis, 2007) at a changing tempo."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.tools.analysis.music.spectrum import FPS
@@ -32,5 +32,5 @@ def evened(beats_s: Floats) -> Floats:
     """The beats without their jitter. Those around a sudden change of tempo stay as found."""
     reach = 6
     carried_on = np.pad(beats_s, reach, mode="reflect", reflect_type="odd")
-    smooth = gaussian_filter1d(carried_on, 1.5, radius=reach)[reach:-reach]
+    smooth = scipy.ndimage.gaussian_filter1d(carried_on, 1.5, radius=reach)[reach:-reach]
     return beats_s + np.clip(smooth - beats_s, -0.015, 0.015)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import rfft, rfftfreq
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from beat_trailer.aligner.arrays import Floats, Ints
 
@@ -43,7 +42,7 @@ def measure(samples: Floats) -> Spectrum:
     centres = np.arange(0, len(samples), HOP)
     narrow = magnitudes(samples, centres, 2048, _band_filters(2048))
     # Relative to the local level, so that a quiet opening shows its beats as well as a climax.
-    level = uniform_filter1d(narrow.mean(axis=1), 4 * FPS)
+    level = scipy.ndimage.uniform_filter1d(narrow.mean(axis=1), 4 * FPS)
     narrow *= 4 / (level + 0.03 * level.max() + 1e-12)[:, None]
     np.log1p(narrow, out=narrow)
     pitches = magnitudes(samples, centres[::CHROMA_EVERY], 4096, _pitch_filters(4096))
@@ -77,21 +76,24 @@ def magnitudes(samples: Floats, centres: Ints, size: int, filters: Floats) -> Fl
     taper = np.hanning(size).astype(np.float32)
     batches = np.array_split(centres, 1 + len(centres) * size // 2**18)
     return np.concatenate(
-        [np.abs(rfft(windows[batch] * taper)[:, : len(filters)]) @ filters for batch in batches]
+        [
+            np.abs(scipy.fft.rfft(windows[batch] * taper)[:, : len(filters)]) @ filters
+            for batch in batches
+        ]
     )
 
 
 def onset_curve(rises: Floats) -> Floats:
     """Onset strength with a mean of zero and about the same spread all through the track."""
     curve = rises.mean(axis=1, dtype=float)
-    curve -= uniform_filter1d(curve, FPS // 2)
-    spread = np.sqrt(np.maximum(uniform_filter1d(curve**2, 4 * FPS), 0))
+    curve -= scipy.ndimage.uniform_filter1d(curve, FPS // 2)
+    spread = np.sqrt(np.maximum(scipy.ndimage.uniform_filter1d(curve**2, 4 * FPS), 0))
     return curve / (spread + 0.3 * np.median(spread) + 2e-3)
 
 
 def at_times(curve: Floats, times_s: Floats, reach: int = 2) -> Floats:
     """The curve's highest value within `reach` frames of each time."""
-    return maximum_filter1d(curve, 2 * reach + 1)[_frames(times_s, len(curve) - 1)]
+    return scipy.ndimage.maximum_filter1d(curve, 2 * reach + 1)[_frames(times_s, len(curve) - 1)]
 
 
 def means(curve: Floats, starts_s: Floats, ends_s: Floats) -> Floats:
@@ -134,7 +136,7 @@ def _frames(times_s: Floats, last: int) -> Ints:
 
 
 def _band_filters(size: int) -> Floats:
-    hertz = rfftfreq(size, 1 / RATE)
+    hertz = scipy.fft.rfftfreq(size, 1 / RATE)
     widths_hz = np.maximum(np.gradient(NARROW_HZ), RATE / size)
     triangles = np.maximum(1 - np.abs(hertz[:, None] - NARROW_HZ) / widths_hz, 0)
     # Music's spectrum falls with frequency: wide bands keep part of their gain to make up for it.
@@ -143,7 +145,7 @@ def _band_filters(size: int) -> Floats:
 
 def _pitch_filters(size: int) -> Floats:
     """Twelve pitch classes over the range of chords, then twelve over that of the bass."""
-    hertz = rfftfreq(size, 1 / RATE)
+    hertz = scipy.fft.rfftfreq(size, 1 / RATE)
     note = 69 + 12 * np.log2(np.maximum(hertz[hertz < 2500], 1) / 440)[:, None]
     classes = np.maximum(1 - 1.5 * np.abs((note - np.arange(12) + 6) % 12 - 6), 0)
     ranges = [np.exp(-0.5 * ((note - mid) / width) ** 2) for mid, width in ((66, 12), (42, 6))]

@@ -1,8 +1,7 @@
 """The constant grid of music that was played to a click or written in a sequencer."""
 
 import numpy as np
-from scipy.fft import next_fast_len, rfft
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+import scipy
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.tools.analysis.music.metre import bar_line_evidence
@@ -14,8 +13,8 @@ PHASES = 96
 
 def exact_period_s(onsets: Floats, about_s: float, tolerance: float) -> float:
     """The period, within a share of `about_s`, whose subdivisions stay in phase the longest."""
-    size = next_fast_len(8 * len(onsets), real=True)
-    power = np.abs(rfft(onsets, size)) ** 2
+    size = scipy.fft.next_fast_len(8 * len(onsets), real=True)
+    power = np.abs(scipy.fft.rfft(onsets, size)) ** 2
     about = size / (about_s * FPS)
     bins = np.arange(about * (1 - tolerance), about * (1 + tolerance), 1 / 16)
     comb = np.interp(HARMONICS[:, None] * bins, np.arange(len(power)), power).sum(axis=0)
@@ -35,7 +34,7 @@ def steady_grid(spectrum: Spectrum, onsets: Floats, weight: Floats, period_s: fl
     opens_track = np.abs(grids_s[:2]).min(axis=0) < 0.05
 
     def strength(curve: Floats, beat_later: float = 0) -> Floats:
-        near = maximum_filter1d(_folded(curve, period_s), 9, mode="wrap")
+        near = scipy.ndimage.maximum_filter1d(_folded(curve, period_s), 9, mode="wrap")
         return near[(peaks + round(beat_later * PHASES)) % PHASES] / (np.abs(near).max() + 1e-9)
 
     kick = strength(onset_curve(spectrum.rises[:, BANDS_HZ < 150]))
@@ -52,4 +51,4 @@ def _folded(curve: Floats, period_s: float) -> Floats:
     """The curve's mean at each phase of the beat."""
     beats = np.arange(int(len(curve) / FPS / period_s))[:, None] + np.arange(PHASES) / PHASES
     profile = np.interp(beats * period_s * FPS, np.arange(len(curve)), curve).mean(axis=0)
-    return gaussian_filter1d(profile, 1, mode="wrap")
+    return scipy.ndimage.gaussian_filter1d(profile, 1, mode="wrap")

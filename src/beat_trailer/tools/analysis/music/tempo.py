@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import irfft, rfft
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from beat_trailer.aligner.arrays import Floats, Ints
 from beat_trailer.tools.analysis.music.spectrum import FPS
@@ -28,7 +27,7 @@ class Tempo:
 
 def track_tempo(onsets: Floats) -> Tempo:
     windows = sliding_window_view(np.pad(onsets, WINDOW // 2), WINDOW)[::FPS]
-    power = np.abs(rfft(windows * TAPER, SIZE)) ** 2
+    power = np.abs(scipy.fft.rfft(windows * TAPER, SIZE)) ** 2
     salience = _repetition(power)
     prior = np.exp(-0.5 * (np.log2(BPMS / USUAL_BPM) / 0.9) ** 2)
     path = _steadiest_path(np.maximum(salience, 0) * _regularity(power) * prior)
@@ -40,9 +39,9 @@ def _repetition(power: Floats) -> Floats:
     fine = 4
 
     def correlation(spectrum: Floats) -> Floats:
-        return irfft(spectrum, SIZE * fine)[..., : WINDOW * fine // 2]
+        return scipy.fft.irfft(spectrum, SIZE * fine)[..., : WINDOW * fine // 2]
 
-    repeats = correlation(power) / correlation(np.abs(rfft(TAPER, SIZE)) ** 2)
+    repeats = correlation(power) / correlation(np.abs(scipy.fft.rfft(TAPER, SIZE)) ** 2)
     # The floor keeps the faint beating of a held chord from passing for a pulse.
     repeats /= np.maximum(repeats[:, :1] + 0.1 * repeats[:, 0].mean(), 0.2)
 
@@ -59,7 +58,9 @@ def _regularity(power: Floats) -> Floats:
     Even quavers repeat after three of them as well as after two, so repetition alone would often
     settle on two thirds of the tempo.
     """
-    power = maximum_filter1d(uniform_filter1d(power, 9, axis=0), 3, axis=1)
+    power = scipy.ndimage.maximum_filter1d(
+        scipy.ndimage.uniform_filter1d(power, 9, axis=0), 3, axis=1
+    )
     once, twice, fourfold = (
         power[:, np.rint(n * BPMS / 60 / FPS * SIZE).astype(int)] for n in (1, 2, 4)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import median_filter
+from numpy.lib.stride_tricks import sliding_window_view
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.music import Step
@@ -43,7 +43,9 @@ class Windows:
         # A lone spike is a flash or a missed cut, not action.
         spikes = self.motion[take] > 4 * np.median(self.motion[take]) + 8
         if self.story:
-            spikes &= self.motion[take] > 2 * median_filter(self.motion[take], LONE_WITHIN)
+            padded = np.pad(self.motion[take], LONE_WITHIN // 2, "symmetric")
+            around = np.median(sliding_window_view(padded, LONE_WITHIN), axis=1)
+            spikes &= self.motion[take] > 2 * around
         worth = (0.1 + 0.4 * steps[0].energy) * np.minimum(motion, 2.5) + 0.5 * sharpness + contrast
         worth = worth - 2 * self.facts.speech[take] - frames * spikes
         shot = self.story.shots[self.facts.shot_at(take.start)] if self.story else None
