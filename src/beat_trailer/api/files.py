@@ -128,7 +128,7 @@ def crops(
     with working(settings) as home:
         cut, _, _ = _source(home, source, version)
         chosen = [find_as(cut, id_, Clip) for id_ in clips] or cut.clips
-        return find_crops(cut, chosen, open_sources(cut).film, shape, home.cache)
+        return find_crops(cut, chosen, open_sources(cut, home.cache).film, shape, home.cache)
 
 
 def _source(

@@ -3,6 +3,7 @@ import pytest
 from support.films import X264, click_times, clicks, convert, scenery, write_film
 
 from beat_trailer.errors import InputError
+from beat_trailer.tools.media import probe
 from beat_trailer.tools.media.probe import probe_film, probe_sound
 from beat_trailer.tools.media.sound import read_sound, read_voice, stream_mix_and_voice
 
@@ -93,3 +94,14 @@ def test_the_voice_of_stereo_on_a_surround_bus_is_the_mix(tmp_path, name, codec)
     sound = probe_film(film_with(tmp_path / name, mix, (*X264, "-c:a", codec))).sound
     assert sound.centre is None
     assert click_times(read_voice(sound)) == pytest.approx([0.5], abs=0.002)
+
+
+def test_a_later_process_does_not_probe_an_unchanged_file_again(tmp_path, cache, monkeypatch):
+    path = film_with(tmp_path / "a.mp4", clicks([0.5], 1), X264)
+    first = probe_film(path, None, cache), probe_sound(path, cache)
+    probe._known.cache_clear()
+    with monkeypatch.context() as patch:
+        patch.delattr(probe, "opened")
+        assert (probe_film(path, None, cache), probe_sound(path, cache)) == first
+    film_with(path, clicks([0.5], 2), X264)
+    assert probe_film(path, None, cache).duration_s == pytest.approx(2)

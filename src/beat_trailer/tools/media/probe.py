@@ -1,11 +1,12 @@
 """What a file's header and a sample of its frames say about it."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import av
 from av.container import InputContainer
@@ -13,6 +14,7 @@ from av.stream import Disposition
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.media import Film, Piece, Sound
+from beat_trailer.store.cache import Cache, Kept
 from beat_trailer.store.files import identity
 from beat_trailer.tools.media.clock import film_pieces, sound_pieces
 from beat_trailer.tools.media.combing import field_order
@@ -20,6 +22,8 @@ from beat_trailer.tools.media.rates import standard_rate
 from beat_trailer.tools.media.source import first_stamp_s, last_stamp_s, opened
 from beat_trailer.tools.media.tracks import choose_track, describe_track
 
+VERSION = 1
+"""Raise it when the same file would be described otherwise."""
 LONGEST_S = 6 * 3600
 LONGEST_SIDE, MOST_PIXELS = 8192, 8192 * 4352
 SHORTEST_SIDE = 16
@@ -31,14 +35,40 @@ BT2020_PRIMARIES = 9
 """These are numbered as in ITU-T H.273."""
 
 
-def probe_film(path: str | Path, audio_track: int | None = None) -> Film:
+def probe_film(
+    path: str | Path, audio_track: int | None = None, cache: Cache | None = None
+) -> Film:
     """`audio_track` counts the file's sound tracks from 0; by default the main one is taken."""
-    return _probe_film(path, _state(path), audio_track)
+    return probed(path, Film, lambda: _probe_film(path, audio_track), cache, audio_track)
 
 
-def probe_sound(path: str | Path) -> Sound:
+def probe_sound(path: str | Path, cache: Cache | None = None) -> Sound:
     """The main sound track of a music file, or of a video given as the music."""
-    return _probe_sound(path, _state(path))
+    return probed(path, Sound, lambda: _probe_sound(path), cache)
+
+
+def probed(
+    path: str | Path,
+    form: type[Kept],
+    probe: Callable[[], Kept],
+    cache: Cache | None,
+    choice: object = None,
+) -> Kept:
+    """What `probe` says of a file, which a process asks only once while the file is unchanged.
+
+    With a cache, later processes do not ask either.
+    """
+    if not Path(path).is_file():
+        return probe()
+    key = (VERSION, form.__name__, str(Path(path).absolute()), identity(path), choice)
+    if not (known := _known(key)):
+        known.append(cache.message("probe", key, form, probe) if cache else probe())
+    return known[0]
+
+
+@lru_cache(maxsize=64)
+def _known(_key: object) -> list[Any]:
+    return []
 
 
 def probe_render(path: str | Path) -> Film:
@@ -47,13 +77,7 @@ def probe_render(path: str | Path) -> Film:
         return _as_stated(path, container, _picture(path, container))[0]
 
 
-def _state(path: str | Path) -> str | None:
-    """Changes when the file does. A job probes a file several times, and reads it only once."""
-    return f"{Path(path).absolute()} {identity(path)}" if Path(path).is_file() else None
-
-
-@lru_cache(maxsize=32)
-def _probe_film(path: str | Path, _state: str | None, audio_track: int | None) -> Film:
+def _probe_film(path: str | Path, audio_track: int | None) -> Film:
     with opened(path) as container:
         picture = _picture(path, container)
         film, flagged = _as_stated(path, container, picture)
@@ -100,8 +124,7 @@ def _as_stated(
     return film, frame.interlaced_frame
 
 
-@lru_cache(maxsize=32)
-def _probe_sound(path: str | Path, _state: str | None) -> Sound:
+def _probe_sound(path: str | Path) -> Sound:
     with opened(path) as container:
         track = choose_track(path, container, None)
         if track is None:

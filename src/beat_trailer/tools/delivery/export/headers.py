@@ -4,8 +4,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from beat_trailer.messages.base import Message
+from beat_trailer.store.cache import Cache
 from beat_trailer.tools.delivery.export.timecode import frame_of
-from beat_trailer.tools.media.probe import probe_film
+from beat_trailer.tools.media.probe import probe_film, probed
 from beat_trailer.tools.media.source import opened
 
 TMCD_BYTES = 4
@@ -25,7 +26,11 @@ class Header(Message):
     """False for a timecode that is only a tag, as in Matroska or Sony's `rtmd` track."""
 
 
-def read_header(path: Path) -> Header:
+def read_header(path: Path, cache: Cache | None = None) -> Header:
+    return probed(path, Header, lambda: _read(path), cache)
+
+
+def _read(path: Path) -> Header:
     with opened(path) as container:
         streams, format_name = container.streams, container.format.name
         tracks = tuple(

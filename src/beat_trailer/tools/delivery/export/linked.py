@@ -70,7 +70,7 @@ class Linker:
         as does sound whose polarity or clock the render mends.
         """
         path = Path(sound.path)
-        header = read_header(path)
+        header = read_header(path, self.cache)
         centre_only = role == "dialogue" and sound.centre is not None
         whole = len(header.sound_tracks) == 1 and sound.channels <= self.most_channels
         if self.portable or centre_only or not whole or sound.inverted or sound.pieces:

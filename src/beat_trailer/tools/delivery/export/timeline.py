@@ -136,7 +136,7 @@ def lay_out(
     with over `most_channels` is mixed down, for a format that cannot hold it on one track. A
     `portable` one links only to the folder `PACKED` beside it, where its footage is put too.
     """
-    sources = open_sources(cut)
+    sources = open_sources(cut, cache)
     check_output(cut, output)
     film, rate = sources.film, cut.rate
     drop_frame = drops_frames(film.timecode, rate)
@@ -149,7 +149,7 @@ def lay_out(
     film_medium = Medium(
         Path(film.path),
         max(rate.frame(film.duration_s), last_frame) / rate.fraction,
-        read_header(Path(film.path)),
+        read_header(Path(film.path), cache),
         size,
     )
     linker = Linker(folder, cache, rate, film_medium, most_channels, portable)

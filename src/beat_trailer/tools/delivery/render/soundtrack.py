@@ -60,5 +60,5 @@ def cue_file(cue: Cue, parts: list[MusicPart], track: Sound, cache: Cache) -> Pa
 
 def as_mixed(cut: Cut, preset: LoudnessPreset, cache: Cache) -> tuple[Levelling, Path]:
     """The mix's levels and its ducked music, which a render has already left in the cache."""
-    folder = encoded_mix(cut, open_sources(cut), preset, cache)[0].parent
+    folder = encoded_mix(cut, open_sources(cut, cache), preset, cache)[0].parent
     return Levelling(**json.loads((folder / LEVELS).read_text())), folder / MUSIC

@@ -6,6 +6,7 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.base import SAMPLE_RATE, Message
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.media import Film, Sound
+from beat_trailer.store.cache import Cache
 from beat_trailer.store.cut_file import first_fault
 from beat_trailer.tools.media.probe import probe_film, probe_sound
 
@@ -17,11 +18,11 @@ class Sources(Message):
     """Where lines come from: the dialogue stem, or else the film's sound."""
 
 
-def open_sources(cut: Cut) -> Sources:
+def open_sources(cut: Cut, cache: Cache | None = None) -> Sources:
     if fault := first_fault(cut):
         raise InputError(f"In the cut, {fault}.")
-    film, music = probe_film(cut.film, cut.audio_track), probe_sound(cut.music)
-    voice = probe_sound(cut.dialogue_stem) if cut.dialogue_stem else film.sound
+    film, music = probe_film(cut.film, cut.audio_track, cache), probe_sound(cut.music, cache)
+    voice = probe_sound(cut.dialogue_stem, cache) if cut.dialogue_stem else film.sound
     if film.rate.fraction != cut.rate.fraction:
         raise InputError(
             f"{cut.film} runs at {film.rate.fps:g} frames a second, "

@@ -39,7 +39,7 @@ def render_trailer(
     cut: Cut, output: Path, cache: Cache, options: RenderOptions = DEFAULT_OPTIONS
 ) -> Loudness:
     """Write the trailer, and return what its encoded sound measures."""
-    sources = open_sources(cut)
+    sources = open_sources(cut, cache)
     check_output(cut, output)
     size, prores = frame_size(sources.film, cut.picture, options), options.codec == "prores"
     crops = _crops(cut, sources.film, options, cache)

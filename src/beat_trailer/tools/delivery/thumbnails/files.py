@@ -26,7 +26,7 @@ def write_thumbnails(cut: Cut, first: Path, cache: Cache) -> None:
     from beat_trailer.tools.delivery.thumbnails.choosing import best_stills
     from beat_trailer.tools.delivery.thumbnails.composing import composed
 
-    film, files = open_sources(cut).film, thumbnail_files(cut, first)
+    film, files = open_sources(cut, cache).film, thumbnail_files(cut, first)
     for still, paths in zip(best_stills(cut, film, len(files), cache), files, strict=True):
         for image, path in zip(composed(still, cut, film, cache), paths, strict=True):
             with replacing(path) as temporary:
