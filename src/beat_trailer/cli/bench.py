@@ -15,7 +15,10 @@ from beat_trailer.evals.bench.timing import Ratio
 from beat_trailer.progress import stage
 from beat_trailer.tools.media.probe import probe_film, probe_sound
 
-CASES = "Any of trailer, render, start, search, long and scale. The last two take many minutes."
+CASES = (
+    "Any of trailer, render, revise, studio, start, search, long and scale. "
+    "The last two take many minutes."
+)
 WORTH_A_LINE_S = 0.3
 
 
@@ -23,9 +26,10 @@ def bench(
     film: Path,
     music: Path,
     second_music: Annotated[Path | None, Option(help="A track for a second trailer.")] = None,
-    cases: Annotated[str, Option(help=CASES)] = "trailer,render,start,search",
+    cases: Annotated[str, Option(help=CASES)] = "trailer,render,revise,studio,start,search",
     length: Annotated[float, Option(help="Of the trailer, in seconds.")] = 60,
     minutes: Annotated[float, Option(min=1, help="Of the long case's film.")] = 30,
+    subject: Annotated[str | None, Option(help='To ask for more of, such as "the dog".')] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Time BEAT against its peers and against plain FFmpeg, within one run."""
@@ -34,7 +38,9 @@ def bench(
         raise InputError(f"There is no case {unknown[0]}; choose from {', '.join(timed.CASES)}.")
     film, music = Path(probe_film(film).path), Path(probe_sound(music).path)
     with working(None) as home, TemporaryDirectory() as scratch:
-        setup = timed.Bench(film, music, second_music, length, minutes, Path(scratch), home.cache)
+        setup = timed.Bench(
+            film, music, second_music, length, minutes, Path(scratch), home.cache, subject
+        )
         for name in names:
             with stage(f"Timing: {name}"):
                 for ratio in timed.CASES[name](setup):

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from tempfile import mkdtemp
 
 from beat_trailer import api
 from beat_trailer.evals.bench.inputs import long_film
+from beat_trailer.evals.bench.revising import render, revise, studio
 from beat_trailer.evals.bench.search import race
 from beat_trailer.evals.bench.timing import (
     Ratio,
@@ -24,8 +24,6 @@ from beat_trailer.evals.bench.timing import (
 from beat_trailer.progress import note
 from beat_trailer.settings import load_settings
 from beat_trailer.store.cache import Cache
-from beat_trailer.tools.delivery.render.master import AAC
-from beat_trailer.tools.delivery.render.picture import H264
 from beat_trailer.tools.media.probe import probe_film
 
 STARTS = 5
@@ -43,6 +41,8 @@ class Bench:
     scratch: Path
     cache: Cache
     """The user's, which keeps the long inputs. Nothing that is timed reads it."""
+    subject: str | None = None
+    """What to ask for more of. By default the film's second character."""
     cold: Timing | None = None
 
     @property
@@ -85,35 +85,6 @@ def trailer(bench: Bench) -> Iterator[Ratio]:
             peak_gb=timing.peak_gb,
             stages=_stages(bench.home),
         )
-
-
-def render(bench: Bench) -> Iterator[Ratio]:
-    bench.first_trailer()
-    cut, output = bench.trailer.with_suffix(".json"), bench.scratch / "rendered.mp4"
-    codecs = {name: H264[name] for name in ("vcodec", "preset", "crf")} | AAC
-    codecs["b:a"] = codecs.pop("audio_bitrate")
-    options = [part for name, value in codecs.items() for part in (f"-{name}", value)]
-    plain = {
-        "against": "a plain x264 transcode of the trailer",
-        "against_seconds": timed_ffmpeg(
-            "-i", bench.trailer, *options, bench.scratch / "plain.mp4"
-        ).seconds,
-    }
-    cold = timed_beat("render", cut, "-o", output, home=bench.empty_home())
-    yield Ratio.model_validate({"work": "A cold render", "seconds": cold.seconds} | plain)
-
-    settings, listed = load_settings(home=bench.home), []
-    api.warm_up(settings=settings)
-    started = time.perf_counter()
-    api.revise(
-        "drop the third last clip",
-        output=bench.scratch / "revised.mp4",
-        on_cut=lambda _: listed.append(time.perf_counter() - started),
-        settings=settings,
-    )
-    seconds, remark = time.perf_counter() - started, f"its cut list came after {listed[0]:.2f} s"
-    work = "Replacing one shot in an open chat"
-    yield Ratio.model_validate({"work": work, "seconds": seconds, "remark": remark} | plain)
 
 
 def start(bench: Bench) -> Iterator[Ratio]:
@@ -196,4 +167,6 @@ def _decode_s(film: Path, *options: object) -> float:
     return timed_ffmpeg("-i", film, *options, "-f", "null", "-").seconds
 
 
-CASES = {case.__name__: case for case in (trailer, render, start, search, long, scale)}
+CASES = {
+    case.__name__: case for case in (trailer, render, revise, studio, start, search, long, scale)
+}
