@@ -160,7 +160,7 @@ def _edit_s(
     """Of the next clip that allows the edit. `edit` prepares it, and returns what applies it."""
     row = page.locator(".lanes .picture [data-id]")
     while (number := next(clips)) < row.count():
-        row.nth(number).click()
+        row.nth(number).dispatch_event("click")
         if not (apply := edit(page)):
             page.keyboard.press("Escape")
             continue
