@@ -14,7 +14,7 @@ from beat_trailer.tools.media.probe import probe_film, probe_sound
 
 
 def analyse(brief: Brief, cache: Cache) -> Analysis:
-    film, sound = probe_film(brief.film, brief.audio_track), probe_sound(brief.music)
+    film, sound = probe_film(brief.film, brief.audio_track, cache), probe_sound(brief.music, cache)
     music = music_for(brief, sound, cache)
     survey = survey_film(film, cache)
     with stage("Finding the credits"):

@@ -25,7 +25,7 @@ def shots(
     film: Place, *, audio_track: int | None = None, settings: Settings | None = None
 ) -> FilmFacts:
     with working(settings) as home:
-        return survey_film(probe_film(absolute(film), audio_track), home.cache).facts
+        return survey_film(probe_film(absolute(film), audio_track, home.cache), home.cache).facts
 
 
 def story(
@@ -41,7 +41,7 @@ def story(
     `names` gives characters names by their ids, for every run on this film. "" takes one away.
     """
     with working(settings) as home:
-        probed, cache = probe_film(absolute(film), audio_track), home.cache
+        probed, cache = probe_film(absolute(film), audio_track, home.cache), home.cache
         survey, rate = survey_film(probed, cache), probed.rate
         with stage("Finding the credits"):
             credits_frame = find_credits(survey, rate, Embeddings(cache))
@@ -55,7 +55,7 @@ def story(
 
 def bars(music: Place, *, bpm: float | None = None, settings: Settings | None = None) -> MusicFacts:
     with working(settings) as home:
-        return analyse_music(probe_sound(absolute(music)), home.cache, bpm).facts
+        return analyse_music(probe_sound(absolute(music), home.cache), home.cache, bpm).facts
 
 
 def doctor(*, llm: Any = None, settings: Settings | None = None) -> list[Check]:

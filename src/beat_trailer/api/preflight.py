@@ -29,7 +29,7 @@ def check_job(job: Job, cache: Cache) -> None:
     for path in brief.files():
         if not Path(path).is_file():
             raise InputError(f"There is no file at {path}.")
-    film, sound = probe_film(brief.film, brief.audio_track), probe_sound(brief.music)
+    film, sound = probe_film(brief.film, brief.audio_track, cache), probe_sound(brief.music, cache)
     length_s: float = SHORTEST_S
     style, hidden, texts = DEFAULT_STYLE, preset_for(brief).spoiler_share, [brief.slate or ""]
     for op in asked:
@@ -51,7 +51,7 @@ def check_job(job: Job, cache: Cache) -> None:
     if brief.bpm and brief.preset == "paper":
         raise InputError("The paper's bars follow no tempo, so leave out --bpm or the preset.")
     if brief.dialogue_stem:
-        probe_sound(brief.dialogue_stem)
+        probe_sound(brief.dialogue_stem, cache)
     if brief.subtitles:
         read_subtitles(Path(brief.subtitles))
     if brief.aligner:

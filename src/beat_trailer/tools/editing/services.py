@@ -109,15 +109,15 @@ class ModelServices:
         return subjects.find_shots(self.embeddings, samples, description)
 
     def script(self, until_s: float, kept_out: Sequence[Span]) -> Script:
-        brief, key = self.brief, (until_s, *kept_out)
+        brief, cache, key = self.brief, self.embeddings.cache, (until_s, *kept_out)
         if key not in self._scripts:
             self._scripts[key] = find_lines(
                 self.facts.film,
                 self.facts.survey,
                 until_s,
-                self.embeddings.cache,
+                cache,
                 Path(brief.subtitles) if brief.subtitles else None,
-                probe_sound(brief.dialogue_stem) if brief.dialogue_stem else None,
+                probe_sound(brief.dialogue_stem, cache) if brief.dialogue_stem else None,
                 kept_out,
             )
         return self._scripts[key]

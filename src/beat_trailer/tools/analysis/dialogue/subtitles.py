@@ -6,8 +6,6 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-import pysubs2
-
 from beat_trailer.errors import InputError
 from beat_trailer.tools.analysis.dialogue.sentences import Cue, is_finished, words
 from beat_trailer.tools.text_files import read_text
@@ -42,6 +40,8 @@ def read_subtitles(path: str | Path) -> list[Cue]:
 
 
 def spoken_cues(subtitles: str) -> list[Cue]:
+    import pysubs2
+
     events = [
         event
         for event in sorted(pysubs2.SSAFile.from_string(_WORD_TIME.sub("", subtitles)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+import scipy
 
 from beat_trailer.aligner.arrays import Flags, Floats, Ints
 from beat_trailer.messages.base import Span
@@ -51,7 +51,7 @@ def retime(cues: list[Cue], speech: list[Span]) -> Timing:
     origins_s = dict.fromkeys([max(starts_s[0], 0) // HOUR_S * HOUR_S, 0])
     grid_s = np.arange(0, onsets_s[-1] + AROUND_S, STEP_S)
     curve = _scores(grid_s, onsets_s)
-    by_chance = uniform_filter1d(curve, round(AROUND_S / STEP_S))
+    by_chance = scipy.ndimage.uniform_filter1d(curve, round(AROUND_S / STEP_S))
     tries = []
     for origin_s, speed in product(origins_s, SPEEDS):
         scaled_s = (starts_s - origin_s) * speed

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy import ndimage
-from scipy.special import softmax
 
-from beat_trailer.aligner.arrays import Flags, Floats, Ints, unit
+from beat_trailer.aligner.arrays import Flags, Floats, Ints, softmax, unit
 from beat_trailer.tools.models.siglip import PATCHES, WIDTH
 
 VERSION = 1
@@ -119,12 +118,12 @@ def _shares(patches: Floats, groups: Sequence[Floats]) -> Floats:
     starts = np.cumsum([0, *map(len, groups[:-1])])
     maps = np.add.reduceat(chances, starts).reshape(-1, PATCHES, PATCHES)
     # The tower keeps notes on the whole picture in empty patches, which show as thin stripes.
-    return np.asarray(ndimage.median_filter(maps, (1, 3, 1), mode="mirror"))
+    return np.asarray(scipy.ndimage.median_filter(maps, (1, 3, 1), mode="mirror"))
 
 
 def _regions(mask: Flags, fewest: int = FEWEST_PATCHES) -> Iterator[Flags]:
     """The connected parts of a mask, largest first."""
-    labels, _ = ndimage.label(mask)
+    labels, _ = scipy.ndimage.label(mask)
     sizes = np.bincount(labels.ravel())[1:]
     return (labels == at + 1 for at in np.argsort(-sizes, kind="stable") if sizes[at] >= fewest)
 

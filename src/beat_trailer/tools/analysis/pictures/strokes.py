@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter, uniform_filter
 
 from beat_trailer.aligner.arrays import Flags
 from beat_trailer.messages.film import shot_at
@@ -107,7 +107,7 @@ def _lacking(held: Strokes, other: Strokes) -> Strokes:
 
 
 def _density(held: Strokes) -> NDArray[np.float32]:
-    return uniform_filter(np.sqrt(held), WORD, mode="constant")
+    return scipy.ndimage.uniform_filter(np.sqrt(held), WORD, mode="constant")
 
 
 def _densest(held: Strokes, still: int, without: int | None) -> Mark:
@@ -128,4 +128,6 @@ def _fixtures(survey: Survey, shots: NDArray[np.int64]) -> Flags:
     ]
     if len(shared) <= FIXTURE_PAIRS // 2:
         return np.zeros(_strokes(survey, 0).shape, bool)
-    return maximum_filter(np.median(shared, axis=0) > WORDLIKE / 2, (2 * WORD[0], PATCH[1]))
+    return scipy.ndimage.maximum_filter(
+        np.median(shared, axis=0) > WORDLIKE / 2, (2 * WORD[0], PATCH[1])
+    )

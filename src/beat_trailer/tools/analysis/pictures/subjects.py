@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import softmax
 
-from beat_trailer.aligner.arrays import Flags, Floats, Ints, unit
+from beat_trailer.aligner.arrays import Flags, Floats, Ints, softmax, unit
 from beat_trailer.messages.base import Rate
 from beat_trailer.messages.media import Film
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings

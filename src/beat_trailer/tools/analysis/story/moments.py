@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
-from scipy.special import expit
+import scipy
 
 from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.messages.base import Rate
@@ -67,18 +66,20 @@ def find_moments(activity: Activity, shot: Shot) -> list[Moment]:
         return []
     blow = 2 * rate.frame(BLOW_S / 2) + 1
     # The filter's running sum can leave a still frame a hair under zero.
-    motion = ndimage.uniform_filter1d(activity.motion[frames], blow).clip(0)
-    usual = ndimage.median_filter(motion, min(rate.frame(AROUND_S), len(motion)), mode="reflect")
+    motion = scipy.ndimage.uniform_filter1d(activity.motion[frames], blow).clip(0)
+    usual = scipy.ndimage.median_filter(
+        motion, min(rate.frame(AROUND_S), len(motion)), mode="reflect"
+    )
     seen = 0.7 * np.tanh(np.sqrt(motion) - np.sqrt(usual)).clip(0) / np.tanh(1)
     heard = activity.leap[frames]
-    near = ndimage.maximum_filter1d(seen, 2 * blow + 1)
+    near = scipy.ndimage.maximum_filter1d(seen, 2 * blow + 1)
     strength = np.maximum(seen, 1 - (1 - near * (heard > WEAKEST)) * (1 - 0.8 * heard)).clip(0, 1)
     apart = max(rate.frame(APART_S), 1)
     # Slow to import, and the story is usually cached.
     from scipy.signal import find_peaks
 
     peaks, _ = find_peaks(np.r_[0, strength], height=WEAKEST, distance=apart)
-    loud = ndimage.maximum_filter1d(heard, blow) >= LOUD
+    loud = scipy.ndimage.maximum_filter1d(heard, blow) >= LOUD
     return [
         Moment(frame=frames.start + at, strength=round(strength[at], 2), loud=bool(loud[at]))
         for at in (peaks - 1).tolist()
@@ -93,7 +94,7 @@ def action_of(activity: Activity, shot: Shot, intense: float) -> float:
     motion = np.sqrt(activity.motion[frames].clip(0, 2)).mean()
     noise = activity.noise[frames].mean() if activity.audible else min(motion, 1)
     evidence = np.subtract((motion, noise, intense), ACTION_MIDDLE) @ ACTION_WEIGHTS
-    return round(float(expit(evidence)), 2)
+    return round(float(scipy.special.expit(evidence)), 2)
 
 
 def _speech(survey: Survey, rate: Rate) -> Flags:

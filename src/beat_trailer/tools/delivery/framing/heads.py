@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.tools.delivery.framing.interest import Maps
@@ -43,9 +43,9 @@ def heads_in(parts: Floats, detail: Maps, cues: Maps) -> list[Head]:
     face, hair = (spread(each, detail.shape) for each in parts[:2])
     sharp = np.minimum(detail / (np.percentile(detail, 90) + 0.002), 1.5)
     faces, hairs = (np.clip((each - 0.25) / 0.45, 0, 1) * sharp for each in (face, hair))
-    regions, count = ndimage.label(face + hair > SURE)
-    peaks = np.r_[np.inf, ndimage.maximum(face + hair, regions, np.arange(1, count + 1))]
-    regions, count = ndimage.label(face + hair > np.maximum(CORE * peaks[regions], SURE))
+    regions, count = scipy.ndimage.label(face + hair > SURE)
+    peaks = np.r_[np.inf, scipy.ndimage.maximum(face + hair, regions, np.arange(1, count + 1))]
+    regions, count = scipy.ndimage.label(face + hair > np.maximum(CORE * peaks[regions], SURE))
     heads = []
     for region in (regions == number + 1 for number in range(count)):
         for own in _parted(region, faces):
@@ -62,7 +62,9 @@ def heads_in(parts: Floats, detail: Maps, cues: Maps) -> list[Head]:
 def spread(patches: Floats, shape: tuple[int, ...]) -> Maps:
     """A value for each patch as one for each pixel."""
     zoom = np.divide(shape, patches.shape)
-    return np.asarray(ndimage.zoom(patches, zoom, float, order=1, mode="nearest", grid_mode=True))
+    return np.asarray(
+        scipy.ndimage.zoom(patches, zoom, float, order=1, mode="nearest", grid_mode=True)
+    )
 
 
 def _parted(region: np.ndarray, faces: Maps) -> list[np.ndarray]:
