@@ -1,10 +1,13 @@
 import json
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from support.trailers import beat
 
+from beat_trailer import api
+from beat_trailer.cli.deferring import defer
 from beat_trailer.errors import InputError
 from beat_trailer.tools.times import seconds, time_range
 
@@ -64,9 +67,7 @@ def test_a_bad_input_gets_one_sentence_and_a_failing_exit(sample_track, tmp_path
 @pytest.mark.parametrize("words", ["--help", "trace", "export -f edl", "render trailer.json"])
 def test_light_commands_import_no_model_library(make, tmp_path, words):
     make()
-    command = [sys.executable, "-X", "importtime", "-m", "beat_trailer", *words.split()]
-    ran = subprocess.run(command, capture_output=True, text=True, check=True, cwd=tmp_path)
-    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    imported = imported_by(*words.split(), cwd=tmp_path)
     assert "typer" in imported
     assert not imported & {"torch", "transformers", "langgraph", "langchain_core"}
 
@@ -77,3 +78,37 @@ def test_times_are_read_as_people_type_them():
     assert time_range("1:00 - 2:30") == (60, 150)
     with pytest.raises(InputError, match="not a time"):
         seconds("1,5")
+
+
+@pytest.mark.parametrize("request_", ["drop clip 2", "swap clips 3 and 4"])
+def test_a_revision_of_one_clip_imports_only_what_it_uses(make, tmp_path, request_):
+    made = make()
+    imported = imported_by("revise", made.run, request_, cwd=tmp_path)
+    assert api.present(made.run).version.number == 2
+    runtimes = {"torch", "transformers", "onnx", "onnxruntime", "ctranslate2", "huggingface_hub"}
+    libraries = {"scipy.ndimage", "scipy.signal", "scipy.special", "pysubs2", "jinja2", "openai"}
+    clients = {"langgraph_sdk.client", "langsmith.types.dataset"}
+    assert "langgraph" in {name.partition(".")[0] for name in imported}
+    assert not imported & (runtimes | libraries | clients)
+
+
+def test_a_deferred_package_gives_its_modules_at_once_and_its_names_when_asked(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "wide").mkdir()
+    (tmp_path / "wide/__init__.py").write_text("from wide.slow import SLOW")
+    (tmp_path / "wide/slow.py").write_text("SLOW = 1")
+    (tmp_path / "wide/quick.py").write_text("QUICK = 2")
+    monkeypatch.syspath_prepend(tmp_path)
+    defer("wide")
+    defer("no_such_package")
+    assert import_module("wide.quick").QUICK == 2
+    assert "wide.slow" not in sys.modules
+    assert import_module("wide").SLOW == 1
+    assert not hasattr(import_module("wide"), "OTHER")
+
+
+def imported_by(*words, cwd):
+    command = [sys.executable, "-X", "importtime", "-m", "beat_trailer", *words]
+    ran = subprocess.run(command, capture_output=True, text=True, check=True, cwd=cwd)
+    return {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}

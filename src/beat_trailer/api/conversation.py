@@ -147,7 +147,7 @@ def _typed(operations: Sequence[Operation | Mapping[str, Any]]) -> list[Operatio
     if len(operations) > MOST_OPERATIONS:
         raise InputError(f"Give at most {MOST_OPERATIONS} operations at a time.")
     try:
-        return TypeAdapter(list[Operation]).validate_python(list(operations))
+        return TypeAdapter(list[Operation]).validate_python(list(operations)) if operations else []
     except ValidationError as error:
         (index, *fields), reason = error.errors()[0]["loc"], error.errors()[0]["msg"]
         where = " ".join(map(str, fields))

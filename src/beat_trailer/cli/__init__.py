@@ -9,6 +9,7 @@ from importlib import import_module
 
 import typer
 
+from beat_trailer.cli.deferring import defer
 from beat_trailer.cli.display import say, showing_progress
 from beat_trailer.errors import BeatError
 
@@ -38,6 +39,8 @@ COMMANDS = {
 }
 """Each one's module and function. Only the module of the command that is run is imported."""
 WITH_AGENTS = ("revise", "chat", "resume")
+CLOUD_CLIENTS = ("langsmith.types", "langgraph_sdk")
+"""LangGraph takes one type from each, and the rest of them would be half of its import."""
 
 
 def main() -> None:
@@ -58,6 +61,8 @@ def main() -> None:
 def _loaded(arguments: list[str]) -> typer.Typer:
     """Imports leave no garbage, and searching their objects for it took a fifth of their time."""
     gc.disable()
+    for package in CLOUD_CLIENTS:
+        defer(package)
     command = arguments[0] if arguments else None
     app = application(command)
     if command in WITH_AGENTS and "--help" not in arguments:

@@ -343,9 +343,11 @@ class Cut(Message):
 
     def in_sync(self, clip: Clip, sound: FilmSound) -> bool:
         """Whether the clip shows the moment that the sound comes from, while it is heard."""
-        placed = sound.placed(self.rate)
-        offset = self.rate.frame(sound.source.start_s) - placed.at_frame
-        return clip.overlaps(placed) and abs(clip.source_frame - clip.at_frame - offset) <= 1
+        rate = self.rate
+        at_frame = rate.frame(sound.at_sample / SAMPLE_RATE)
+        offset = rate.frame(sound.source_sample / SAMPLE_RATE) - at_frame
+        matches = abs(clip.source_frame - clip.at_frame - offset) <= 1
+        return matches and clip.overlaps(sound.placed(rate))
 
     def sources(self) -> list[Span]:
         """The film time that is seen or spoken."""

@@ -95,7 +95,7 @@ def pace_at(cut: Cut, frame: int) -> float:
     """The steps of "faster" that the rules add up to at this frame."""
     share = frame / cut.frames
     steps = sum(pace.steps for pace in cut.rules.paces if pace.start <= share < pace.end)
-    return float(np.clip(steps, -MOST_PACE_STEPS, MOST_PACE_STEPS))
+    return float(min(max(steps, -MOST_PACE_STEPS), MOST_PACE_STEPS))
 
 
 def wanted_lengths(cut: Cut, steps: Sequence[Step], tempo: Tempo = UNPHRASED) -> Floats:

@@ -118,6 +118,9 @@ def entrance(samples: Samples, shown: Flags) -> int:
 
 def _names(text: str, noun: str) -> bool:
     bare = re.sub(r"^(an?|the) ", "", noun)
+    # Compiling a pattern for each noun would take longer than the search for shots.
+    if noun not in SETTINGS and bare.lower() not in text.lower():
+        return False
     return bool(re.search(rf"\b({bare}s?|{SETTINGS.get(noun, bare)})\b", text, re.IGNORECASE))
 
 

@@ -1,12 +1,13 @@
 """A cut with gaps, as the search sees it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from beat_trailer.aligner.arrays import Flags, Floats, runs
+from beat_trailer.aligner.arrays import Flags, Floats, Ints, runs
 from beat_trailer.messages.cut import ActName, Cut, Placed
 from beat_trailer.messages.music import Step
 from beat_trailer.messages.rules import Scoped
@@ -70,8 +71,12 @@ class Plan:
         held = [slot for slot in self.placed_slots if slot.end_frame == self.cut.hit_frame]
         return np.array([step.end_frame > held_from for step in self.steps]) | self.under(*held)
 
+    @cached_property
+    def _edges(self) -> Ints:
+        return np.array(edges_of(self.steps))
+
     def under(self, *items: Placed) -> Flags:
-        edges, flags = np.array(edges_of(self.steps)), np.zeros(len(self.steps), bool)
+        edges, flags = self._edges, np.zeros(len(self.steps), bool)
         for item in items:
             flags |= (edges[:-1] < item.end_frame) & (item.at_frame < edges[1:])
         return flags
