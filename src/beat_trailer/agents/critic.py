@@ -18,6 +18,7 @@ from beat_trailer.tools.editing.checks.fidelity import check_fidelity
 from beat_trailer.tools.editing.checks.frames import watch_clips
 from beat_trailer.tools.editing.checks.payoffs import check_payoffs
 from beat_trailer.tools.editing.checks.picture import check_picture
+from beat_trailer.tools.editing.checks.rendered import reading
 from beat_trailer.tools.editing.checks.sound import check_shape
 from beat_trailer.tools.editing.checks.story import check_story, mendable
 from beat_trailer.tools.editing.grid import step_at
@@ -50,10 +51,12 @@ def criticise(
     own = (clip.reason == "chosen" and not clip.locked and clip.id not in old for clip in cut.clips)
     free = {index for index, is_own in enumerate(own) if is_own}
     embeddings = embeddings_for(brief, context.cache)
-    seen = watch_clips(material.facts.survey, cut, video, brief.render, context.cache)
+    with reading(video) as render:
+        seen = watch_clips(cut, render, context.cache)
+        fidelity = check_fidelity(material.facts.survey, cut, render, brief.render, context.cache)
     measured = [
         *check_picture(material, embeddings, cut, seen, kept),
-        check_fidelity(material.facts.survey, cut, video, brief.render, context.cache),
+        fidelity,
         *check_timing(material, cut),
         *mendable(material, cut, list(check_story(material, cut)), set() if edits else free),
         *check_words(material, cut),

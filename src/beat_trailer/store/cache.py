@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import xxhash
 from filelock import FileLock, Timeout
@@ -19,7 +19,11 @@ from beat_trailer.messages.base import Message
 from beat_trailer.progress import note
 from beat_trailer.store.files import content_hash, identity, writing
 
+if TYPE_CHECKING:
+    import numpy as np
+
 Kept = TypeVar("Kept", bound=Message)
+Array = TypeVar("Array", bound="np.ndarray")
 
 SEAL = "seal"
 OWN_NAME = re.compile(
@@ -68,6 +72,14 @@ class Cache:
         return form.model_validate_json(
             (self.entry(kind, key, build) / f"{kind}.json").read_bytes()
         )
+
+    def array(self, kind: str, key: object, make: Callable[[], "Array"]) -> "Array":
+        """An entry that is one NumPy array."""
+        import numpy as np
+
+        name = f"{kind}.npy"
+        folder = self.entry(kind, key, lambda folder: np.save(folder / name, make()))
+        return cast("Array", np.load(folder / name))
 
     def digest(self, path: str | Path) -> str:
         """A hash of the file's whole content, read only once while the file stays unchanged."""

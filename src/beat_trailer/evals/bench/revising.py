@@ -19,7 +19,7 @@ from beat_trailer.errors import BeatError
 from beat_trailer.evals.bench.timing import Ratio, timed, timed_beat, timed_ffmpeg
 from beat_trailer.progress import note
 from beat_trailer.settings import load_settings
-from beat_trailer.tools.delivery.render.master import AAC
+from beat_trailer.tools.delivery.render import aac
 from beat_trailer.tools.delivery.render.picture import H264
 
 if TYPE_CHECKING:
@@ -110,8 +110,8 @@ def _against_transcode(bench: "Bench", work: str, seconds: float, remark: str = 
 
 @cache
 def _transcode_s(trailer: Path) -> float:
-    codecs = {name: H264[name] for name in ("vcodec", "preset", "crf")} | AAC
-    codecs["b:a"] = codecs.pop("audio_bitrate")
+    codecs = {name: H264[name] for name in ("vcodec", "preset", "crf")} | {"acodec": "aac"}
+    codecs |= {f"{name}:a": value for name, value in aac.OPTIONS.items()}
     options = [part for name, value in codecs.items() for part in (f"-{name}", value)]
     return timed_ffmpeg("-i", trailer, *options, trailer.with_name("plain.mp4")).seconds
 

@@ -11,9 +11,15 @@ from support.cuts import sample_cut, tone
 
 from beat_trailer.messages.base import SAMPLE_RATE as SECOND
 from beat_trailer.messages.cut import Cue
+from beat_trailer.store.cache import Cache
 from beat_trailer.tools.delivery.export.formats import TIMELINES
 from beat_trailer.tools.delivery.export.timeline import lay_out
-from beat_trailer.tools.delivery.render.meter import deepest_drop, loudness_range, power_curve
+from beat_trailer.tools.delivery.render.meter import (
+    deepest_drop,
+    loudness_range,
+    power_curve,
+    readings_of,
+)
 from beat_trailer.tools.delivery.render.mix import (
     Accent,
     Layer,
@@ -38,7 +44,7 @@ def cut(tmp_path_factory):
 
 def stems_of(cut, **fields):
     cut = cut.model_copy(update={"lines": [], "effects": [], **fields})
-    return mix_stems(cut, open_sources(cut))
+    return mix_stems(cut, open_sources(cut), Cache(Path(cut.film).with_name("cache")))
 
 
 def level_db(sound, start_s, end_s):
@@ -61,12 +67,12 @@ def test_a_rise_is_even_and_a_hit_and_a_swell_are_effects_on_their_moments(cut):
     assert np.array_equal(made, stems_of(cut, cues=[RISE, SWELL, HIT]).effects)
 
 
-def test_a_featured_effect_is_as_loud_as_the_music(cut):
+def test_a_featured_effect_is_as_loud_as_the_music(cut, cache):
     plain = cut.effects[0].model_copy(update={"at_sample": 2 * SECOND, "samples": SECOND})
     leads = []
     for effect in (plain, plain.model_copy(update={"featured": True})):
         heard = cut.model_copy(update={"effects": [effect], "lines": []})
-        leads += effects_over_music(heard, mix_stems(heard, open_sources(heard)))
+        leads += effects_over_music(heard, mix_stems(heard, open_sources(heard), cache))
     assert leads[1] > leads[0] + 4
     stems = balance(tone(1000, 5), [], [], [Accent("effect", Layer(SECOND, tone(900, 1, 0.004)))])
     assert level_db(stems.effects, 1, 2) - level_db(stems.music, 1, 2) == pytest.approx(1, abs=0.5)
@@ -90,8 +96,10 @@ def test_the_range_and_the_drop_of_known_levels():
     quiet, loud = tone(1000, 20, 10 ** (-30 / 20)), tone(1000, 20, 10 ** (-20 / 20))
     assert loudness_range(power_curve(np.vstack([loud, quiet]))) == pytest.approx(10, abs=0.3)
     dropped = np.vstack([loud[: 5 * SECOND], quiet[:SECOND], loud[:SECOND]])
-    assert deepest_drop(dropped) == pytest.approx(10, abs=0.3)
-    assert deepest_drop(np.vstack([loud, quiet / 10])) < 0.1, "an ending is no drop"
+    assert deepest_drop(readings_of(dropped).middle) == pytest.approx(10, abs=0.3)
+    assert deepest_drop(readings_of(np.vstack([loud, quiet / 10])).middle) < 0.1, (
+        "an ending is no drop"
+    )
 
 
 def test_every_timeline_has_the_rise_the_hit_and_the_swell(cut, cache, tmp_path):

@@ -1,16 +1,19 @@
 """What the user sets of the sound, measured in the mastered stems."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from support.cuts import sample_cut, tone
 
 from beat_trailer.messages.base import SAMPLE_RATE as SECOND
 from beat_trailer.messages.cut import Cue, Levels
-from beat_trailer.tools.delivery.render.cues import cue_gain
+from beat_trailer.store.cache import Cache
+from beat_trailer.tools.delivery.render.cues import apply_cues
 from beat_trailer.tools.delivery.render.master import mastered
 from beat_trailer.tools.delivery.render.meter import measure
 from beat_trailer.tools.delivery.render.mix import Layer, balance, mix_stems
-from beat_trailer.tools.delivery.render.soundtrack import MUSIC, encoded_mix
+from beat_trailer.tools.delivery.render.soundtrack import ducked_music, encoded_mix
 from beat_trailer.tools.delivery.render.sources import open_sources
 from beat_trailer.tools.media.probe import probe_sound
 from beat_trailer.tools.media.sound import read_sound
@@ -40,7 +43,12 @@ def cue(start_s, end_s, **fields):
 
 
 def stems_of(cut):
-    return mix_stems(cut, open_sources(cut))
+    return mix_stems(cut, open_sources(cut), Cache(Path(cut.film).with_name("cache")))
+
+
+def cue_gain(cut):
+    apply_cues(gain := np.ones((cut.rate.sample(cut.frames), 1), np.float32), cut)
+    return gain
 
 
 def between(sound, start_s, end_s):
@@ -136,7 +144,8 @@ def test_the_cached_mix_follows_what_is_heard_and_nothing_else(cut, cache):
     stop = cue(2, 3, kind="stop")
     path, loudness = mixed(changed(cut, cues=[stop]))
     assert loudness.lufs == pytest.approx(-14, abs=0.4) and loudness.true_peak_db <= -1
-    assert not between(read_sound(probe_sound(path.with_name(MUSIC))), 2, 2.95).any()
+    music = ducked_music(changed(cut, cues=[stop]), "web", cache)
+    assert not between(read_sound(probe_sound(music)), 2, 2.95).any()
 
     named = {"id": "x", "locked": True, "reason": "chosen"}
     assert mixed(changed(cut, named, named, [stop.model_copy(update=named)]))[0] == path

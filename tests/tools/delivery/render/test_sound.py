@@ -103,9 +103,9 @@ def test_lines_are_level_and_clear_of_smoothly_ducked_music():
     assert 3 <= under <= 7
 
 
-def test_a_line_is_taken_from_the_dialogue_stem(cut, tmp_path):
+def test_a_line_is_taken_from_the_dialogue_stem(cut, cache, tmp_path):
     def pitch(cut):
-        voice = mix_stems(cut, open_sources(cut)).dialogue
+        voice = mix_stems(cut, open_sources(cut), cache).dialogue
         return np.abs(np.fft.rfft(between(voice, 0.4, 1.4)[:, 0])).argmax()
 
     write_sound(tone(333, 6), tmp_path / "stem.wav", FLOAT)

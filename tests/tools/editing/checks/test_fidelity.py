@@ -11,8 +11,8 @@ from beat_trailer.messages.cut import Card, Clip, Cut
 from beat_trailer.messages.render import RenderOptions
 from beat_trailer.tools.analysis.survey.survey import survey_film
 from beat_trailer.tools.delivery.render.trailer import render_trailer
-from beat_trailer.tools.editing.checks import fidelity
 from beat_trailer.tools.editing.checks.fidelity import FROZEN, OTHER, check_fidelity
+from beat_trailer.tools.editing.checks.rendered import Rendered, reading
 from beat_trailer.tools.media.probe import probe_film
 
 DRAFT = RenderOptions(draft=True)
@@ -44,15 +44,20 @@ def rendered(cut, folder, cache, options=DRAFT):
     return folder / "trailer.mp4"
 
 
+def checked(survey, cut, video, options, cache):
+    with reading(video) as render:
+        return check_fidelity(survey, cut, render, options, cache)
+
+
 @pytest.mark.parametrize("options", [DRAFT, RenderOptions(draft=True, shape="square")])
 def test_only_a_clip_from_elsewhere_is_at_fault(surveyed, tmp_path, cache, options):
     survey, cut = surveyed
-    verdict = check_fidelity(survey, cut, rendered(cut, tmp_path, cache, options), options, cache)
+    verdict = checked(survey, cut, rendered(cut, tmp_path, cache, options), options, cache)
     assert (verdict.faults, verdict.figure) == ([], "0 of 5 clips differ")
 
     clips = [CLIPS[0].model_copy(update={"source_frame": 185}), *CLIPS[1:]]
     wrong = rendered(cut.model_copy(update={"clips": clips}), tmp_path, cache, options)
-    verdict = check_fidelity(survey, cut, wrong, options, cache)
+    verdict = checked(survey, cut, wrong, options, cache)
     assert verdict.forbids
     assert [(fault.clip, fault.text) for fault in verdict.faults] == [(0, OTHER)]
 
@@ -61,16 +66,16 @@ def test_a_frozen_clip_is_at_fault(surveyed, tmp_path, cache):
     survey, cut = surveyed
     freeze = ("-filter_complex", "split[a][b];[a][b]freezeframes=90:129:90", *X264)
     frozen = convert("-i", rendered(cut, tmp_path, cache), *freeze, tmp_path / "frozen.mp4")
-    faults = check_fidelity(survey, cut, frozen, DRAFT, cache).faults
+    faults = checked(survey, cut, frozen, DRAFT, cache).faults
     assert [(fault.clip, fault.text) for fault in faults] == [(3, FROZEN)]
 
 
 def test_only_clips_that_changed_are_decoded_again(surveyed, tmp_path, cache, monkeypatch):
     survey, cut = surveyed
-    check_fidelity(survey, cut, rendered(cut, tmp_path, cache), DRAFT, cache)
-    reads, read = [], fidelity.film_frames
-    monkeypatch.setattr(fidelity, "film_frames", lambda *at: reads.append(at[1:]) or read(*at))
+    checked(survey, cut, rendered(cut, tmp_path, cache), DRAFT, cache)
+    reads, read = [], Rendered._decode
+    monkeypatch.setattr(Rendered, "_decode", lambda *at: reads.append(at[1]) or read(*at))
     clips = [*CLIPS[:4], CLIPS[4].model_copy(update={"source_frame": 20})]
     cut = cut.model_copy(update={"clips": clips})
-    assert not check_fidelity(survey, cut, rendered(cut, tmp_path, cache), DRAFT, cache).faults
-    assert reads == [(134, 30)]
+    assert not checked(survey, cut, rendered(cut, tmp_path, cache), DRAFT, cache).faults
+    assert [(group.first, group.frames) for group in reads] == [(134, 30)]

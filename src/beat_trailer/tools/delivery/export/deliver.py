@@ -28,7 +28,7 @@ from beat_trailer.tools.delivery.export.formats import (
 )
 from beat_trailer.tools.delivery.export.package import write_package
 from beat_trailer.tools.delivery.export.timeline import lay_out, media_folder
-from beat_trailer.tools.delivery.render.soundtrack import as_mixed
+from beat_trailer.tools.delivery.render.soundtrack import ducked_music, mixed_levels
 from beat_trailer.tools.delivery.render.trailer import render_trailer
 from beat_trailer.tools.delivery.thumbnails.files import thumbnail_files, write_thumbnails
 
@@ -61,7 +61,7 @@ def export_cut(
     elif kind in CAPTIONS:
         write_captions(cut, kind, output)
     elif kind == "stems":
-        write_stems(cut, output, options.loudness)
+        write_stems(cut, output, options.loudness, cache)
     elif kind == "thumbnail":
         write_thumbnails(cut, output, cache)
     else:
@@ -93,7 +93,8 @@ def _timeline(
 ) -> list[Path]:
     if kind not in carrying(cut):
         raise InputError(f"The cut has slow motion, which only otio carries here, and not {kind}.")
-    mixed, channels = as_mixed(cut, options.loudness, cache), 2 if kind == "fcp7" else 6
+    mixed = mixed_levels(cut, options.loudness, cache), ducked_music(cut, options.loudness, cache)
+    channels = 2 if kind == "fcp7" else 6
     timeline = lay_out(cut, output, cache, *mixed, most_channels=channels, handover=handover)
     write_text(output, TIMELINES[kind](timeline))
     for sentence in lowered(timeline, [kind]):

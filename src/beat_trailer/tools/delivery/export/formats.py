@@ -5,6 +5,7 @@ from pathlib import Path
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.render import LoudnessPreset
 from beat_trailer.progress import note, stage
+from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import replacing, write_text
 from beat_trailer.tools.delivery.cards.captions import cues_of
 from beat_trailer.tools.delivery.export.edl import edl_text
@@ -41,11 +42,13 @@ def stem_files(mix: Path) -> list[Path]:
     return [mix, *(mix.with_name(f"{mix.stem}.{name}.wav") for name in Stems._fields)]
 
 
-def write_stems(cut: Cut, mix: Path, loudness: LoudnessPreset, start_frame: int = 0) -> None:
+def write_stems(
+    cut: Cut, mix: Path, loudness: LoudnessPreset, cache: Cache, start_frame: int = 0
+) -> None:
     """Write `stem_files`. With a start, they are Broadcast WAVs that carry it as their timecode."""
     codec = FLOAT | (stamped(cut.rate.sample(start_frame)) if start_frame else {})
     with stage("Mixing"):
-        stems = mastered(mix_stems(cut, open_sources(cut)), loudness)
+        stems = mastered(mix_stems(cut, open_sources(cut, cache), cache), loudness)
         for path, sound in zip(stem_files(mix), [stems.mix, *stems], strict=True):
             with replacing(path) as temporary:
                 write_sound(sound, temporary, codec)

@@ -15,7 +15,7 @@ from beat_trailer.messages.render import LoudnessPreset
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.files import write_text
 from beat_trailer.tools.delivery.export.timeline import LOUDEST_DB, Item, Timeline, Track, lay_out
-from beat_trailer.tools.delivery.render.soundtrack import as_mixed
+from beat_trailer.tools.delivery.render.soundtrack import mixed_levels
 
 RESOLVE_SILENT_DB = -100.0
 
@@ -26,7 +26,7 @@ def write_otio(
     """Write the timeline, and its cards beside it. The render's cache has all that it needs."""
     with tempfile.TemporaryDirectory() as scratch:
         cache = cache or Cache(Path(scratch))
-        levelling, _ = as_mixed(cut, loudness or cut.loudness, cache)
+        levelling = mixed_levels(cut, loudness or cut.loudness, cache)
         write_text(output, otio_text(lay_out(cut, output, cache, levelling)))
 
 

@@ -21,7 +21,7 @@ from beat_trailer.tools.delivery.export.formats import (
 )
 from beat_trailer.tools.delivery.export.shot_list import shot_list_text
 from beat_trailer.tools.delivery.export.timeline import PACKED, Timeline, lay_out
-from beat_trailer.tools.delivery.render.soundtrack import as_mixed
+from beat_trailer.tools.delivery.render.soundtrack import ducked_music, mixed_levels
 from beat_trailer.tools.delivery.render.trailer import render_trailer
 from beat_trailer.tools.media.process import local, run
 
@@ -37,7 +37,8 @@ def write_package(
             cut,
             folder / f"{name}.otio",
             cache,
-            *as_mixed(cut, options.loudness, cache),
+            mixed_levels(cut, options.loudness, cache),
+            ducked_music(cut, options.loudness, cache),
             handover=handover,
             portable=True,
         )
@@ -45,7 +46,7 @@ def write_package(
             write_text(folder / f"{name}{DELIVERABLES[kind].suffix}", TIMELINES[kind](timeline))
         for kind in CAPTIONS:
             write_captions(cut, kind, folder / f"{name}{DELIVERABLES[kind].suffix}")
-        write_stems(cut, folder / "stems" / f"{name}.wav", options.loudness, timeline.start)
+        write_stems(cut, folder / "stems" / f"{name}.wav", options.loudness, cache, timeline.start)
         render_trailer(cut, video := scratch / "reference.mp4", cache, options)
         _with_timecode(video, folder / f"{name}.reference.mp4", timeline.timecode(0))
         # Excel reads UTF-8 only after this mark.

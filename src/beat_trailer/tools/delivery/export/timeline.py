@@ -27,7 +27,7 @@ from beat_trailer.tools.delivery.export.timecode import drops_frames, start_fram
 from beat_trailer.tools.delivery.render.canvas import even, frame_size
 from beat_trailer.tools.delivery.render.mix import Levelling
 from beat_trailer.tools.delivery.render.soundtrack import cue_file
-from beat_trailer.tools.delivery.render.sources import open_sources
+from beat_trailer.tools.delivery.render.sources import Sources, open_sources
 
 MAX_CARD_WIDTH = 4096
 MADE_TRACK = "Made effects"
@@ -191,7 +191,7 @@ def lay_out(
             if role == "music":
                 items = [x for item in items for x in _shaped(item, cut.cues, levelling.ducks)]
             tracks += _lanes(role.title(), "sound", [x.louder(level_db + master_db) for x in items])
-    made = _made_sounds(cut, sources.music, linker, levelling)
+    made = _made_sounds(cut, sources, linker, levelling)
     tracks += _lanes(MADE_TRACK, "sound", [item.louder(master_db) for item in made])
     if ducked_music:
         item = Item("Ducked music", linker.wav(ducked_music, "music", samples, 2), 0, 0, samples)
@@ -256,10 +256,10 @@ def _sounds(
     return items
 
 
-def _made_sounds(cut: Cut, music: Sound, linker: Linker, levelling: Levelling) -> list[Item]:
+def _made_sounds(cut: Cut, sources: Sources, linker: Linker, levelling: Levelling) -> list[Item]:
     items, samples = [], cut.rate.sample(cut.frames)
     for cue in (each for each in cut.cues if each.is_sound and each.at_sample < samples):
-        file = cue_file(cue, cut.music_parts, music, linker.cache)
+        file = cue_file(cue, cut.music_parts, sources, linker.cache)
         medium = linker.wav(file, cue.kind, cue.samples, 2)
         length, gain_db = (
             min(cue.samples, samples - cue.at_sample),

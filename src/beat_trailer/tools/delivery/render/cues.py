@@ -21,14 +21,13 @@ def rise_curve(cut: Cut) -> Curve:
     return gain_db
 
 
-def cue_gain(cut: Cut) -> Samples:
-    """A column with the factor that levels and stops give each sample of the music.
+def apply_cues(music: Samples, cut: Cut) -> None:
+    """Give the music its levels and stops, in place.
 
     Cues lie on frames, so a beat may fall up to half a frame before one's edge. Every ramp is over
     by then: the beat that a stop begins on is not heard, and the one that it ends on is whole.
     """
     samples, early = cut.rate.sample(cut.frames), cut.rate.sample(1) // 2
-    gain = np.ones(samples, np.float32)
 
     def depth(start: int, end: int, way_in: int, way_out: int) -> tuple[slice, Samples]:
         """The samples that a cue reaches, and how far it holds on each, from 0 to 1."""
@@ -36,16 +35,15 @@ def cue_gain(cut: Cut) -> Samples:
         reach = slice(max(start - way_in, 0), min(max(end, 0), samples))
         at = np.arange(reach.start, reach.stop)
         along = np.minimum((at - start + way_in) / way_in, (end - at) / way_out).clip(0, 1)
-        return reach, (np.sin(along * np.pi / 2) ** 2).astype(np.float32)
+        return reach, (np.sin(along * np.pi / 2) ** 2).astype(np.float32)[:, None]
 
     for cue in cut.cues:
         if cue.kind == "level":
             reach, held = depth(cue.at_sample, cue.at_sample + cue.samples, LEVEL_RAMP, LEVEL_RAMP)
-            gain[reach] *= 10 ** (held * cue.gain_db / 20)
+            music[reach] *= 10 ** (held * cue.gain_db / 20)
     for start, end in _stops(cut):
         reach, held = depth(start, end, STOP_FALL, STOP_RISE)
-        gain[reach] *= 1 - held
-    return gain[:, None]
+        music[reach] *= 1 - held
 
 
 def _stops(cut: Cut) -> list[tuple[int, int]]:

@@ -1,5 +1,9 @@
 """Loudness and true peak by ITU-R BS.1770, for stereo sound at 48 kHz."""
 
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -20,30 +24,80 @@ _SHELF = (
     (1, -1.69065929318241, 0.73248077421585),
 )
 _HIGH_PASS = ((1, -2, 1), (1, -1.99004745483398, 0.99007225036621))
-_FFT, _SETTLE = 1 << 15, 1 << 11
+_SETTLE = 64
+"""Steps in which the filter's response dies away."""
 _TAPS = 16
 _ROWS = 16
 """BLAS keeps products this small on one thread. Its others would spin, and slow the encoders."""
+BLOCK_STEPS = 64 * _ROWS
+"""Steps worked on at a time: few enough to stay in the processor's cache."""
+
+
+class Readings(NamedTuple):
+    power: Curve
+    peaks: Curve
+    middle: Curve
+    """The plain power of the mean of the channels."""
+
+    @property
+    def loudness(self) -> Loudness:
+        peak_db = decibels(self.peaks.max())
+        return Loudness(lufs=round(integrated(self.power), 2), true_peak_db=round(peak_db, 2))
+
+
+def readings_of(sound: Samples) -> Readings:
+    middle = np.square(sound[:, 0] + sound[:, 1]) / 4
+    sums = np.add.reduceat(middle, np.arange(0, len(sound), STEP), dtype=np.float64)
+    return Readings(power_curve(sound), peak_curve(sound), sums / STEP)
 
 
 def measure(sound: Samples) -> Loudness:
-    peak_db = decibels(peak_curve(sound).max())
-    return Loudness(lufs=round(integrated(power_curve(sound)), 2), true_peak_db=round(peak_db, 2))
+    return readings_of(sound).loudness
 
 
 def power_curve(sound: Samples) -> Curve:
     """K-weighted power, summed over the channels."""
-    z = np.exp(2j * np.pi * np.fft.rfftfreq(_FFT))
-    response = np.prod([np.polyval(b, z) / np.polyval(a, z) for b, a in (_SHELF, _HIGH_PASS)], 0)
-    # Overlap-save: the filter's response has died away within _SETTLE samples.
-    hop = (_FFT - _SETTLE) // STEP * STEP
-    padded = np.pad(sound.T, ((0, 0), (_FFT - hop, hop)))
-    powers, weights = [], response.astype(np.complex64)
-    for start in range(0, len(sound), hop):
-        weighted = np.fft.irfft(np.fft.rfft(padded[:, start : start + _FFT]) * weights)[:, -hop:]
-        steps = weighted.reshape(len(weighted), -1, STEP)
-        powers.append(np.einsum("csn,csn->s", steps, steps) / STEP)
-    return np.concatenate(powers, dtype=np.float64)[: step_count(len(sound))]
+    poles, into_state, within, from_state = _weighting()
+    power = np.zeros((-(-step_count(len(sound)) // _ROWS), _ROWS))
+    for channel in sound.T:
+        steps = _padded(channel, 0, power.size * STEP).reshape(*power.shape, STEP)
+        # What each step leaves in the filter, and then what all before it have left.
+        left = (steps @ into_state).view(np.complex64).reshape(power.size, -1).T
+        state = np.zeros(left.shape, np.complex64)
+        state[:, 1:] = left[:, :-1]
+        for reach in 2 ** np.arange(_SETTLE.bit_length() - 1):
+            state[:, reach:] += state[:, :-reach] * (poles ** (STEP * reach)).astype("F")[:, None]
+        before = np.ascontiguousarray(state.T).view(np.float32).reshape(*power.shape, -1)
+        for some in _slices(len(power), BLOCK_STEPS // _ROWS):
+            weighted = steps[some] @ within
+            weighted += before[some] @ from_state
+            power[some] += np.einsum("brn,brn->br", weighted, weighted)
+    return power.ravel()[: step_count(len(sound))] / STEP
+
+
+@cache
+def _weighting() -> tuple[NDArray[np.complex128], Samples, Samples, Samples]:
+    """The K filter by partial fractions, for a whole step at once.
+
+    These are one of each pair of its poles, and matrices from a step's samples to each pole's
+    state, from them to the step's output, and from the states before the step to that output.
+    """
+    above, below = (np.polymul(*each) for each in zip(_SHELF, _HIGH_PASS, strict=True))
+    roots = np.concatenate([np.roots(a) for _, a in (_SHELF, _HIGH_PASS)])
+    poles = roots[roots.imag > 0]
+    residues = np.array(
+        [np.polyval(above, p) / (p * np.prod(p - roots[roots != p])) for p in poles]
+    )
+    powers = poles ** np.arange(STEP + 1)[:, None]
+    ringing = 2 * residues * powers[:-1]
+    response = np.r_[above[0] / below[0], ringing.real.sum(1)[1:]]
+    lag = np.arange(STEP) - np.arange(STEP)[:, None]
+    return (
+        poles,
+        powers[:0:-1].astype(np.complex64).view(np.float32),
+        np.where(lag < 0, 0, response[lag]).astype(np.float32),
+        ringing.conj().astype(np.complex64).view(np.float32).T.copy(),
+    )
 
 
 def peak_curve(sound: Samples) -> Curve:
@@ -54,13 +108,22 @@ def peak_curve(sound: Samples) -> Curve:
     kernel = (np.sinc(distance) * window).astype(np.float32)
     peaks = np.zeros((-(-count // _ROWS), _ROWS))
     for channel in sound.T:
-        padded = np.pad(channel, (_TAPS, peaks.size * STEP - len(sound) + _TAPS))
+        padded = _padded(channel, _TAPS, peaks.size * STEP + 2 * _TAPS)
         steps = sliding_window_view(padded, len(kernel))[::STEP].reshape(*peaks.shape, -1)
-        for start in range(0, len(peaks), _ROWS):
-            some = slice(start, start + _ROWS)
+        for some in _slices(len(peaks), _ROWS):
             fine = np.ascontiguousarray(steps[some]) @ kernel
             peaks[some] = np.maximum(peaks[some], np.abs(fine, out=fine).max(-1))
     return peaks.ravel()[:count]
+
+
+def _padded(channel: Samples, before: int, length: int) -> Samples:
+    padded = np.zeros(length, np.float32)
+    padded[before : before + len(channel)] = channel
+    return padded
+
+
+def _slices(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def integrated(power: Curve) -> float:
@@ -84,13 +147,12 @@ def loudness_range(power: Curve) -> float:
     return float(high - low)
 
 
-def deepest_drop(sound: Samples) -> float:
+def deepest_drop(middle: Curve) -> float:
     """The most decibels by which 400 ms lie below both the 8 s before and the 2 s after.
 
     The first 40% does not count, nor does what follows the last moment within 10 dB of the loudest.
     """
-    power = np.square(sound.mean(axis=1), dtype=np.float64)
-    level = 10 * np.log10(_moving_mean(power, 400 * STEP)[:: 100 * STEP] + 1e-9)
+    level = 10 * np.log10(_moving_mean(middle, 400)[::100] + 1e-9)
     end = np.flatnonzero(level > level.max() - 10)[-1]
     drops = (
         min(level[max(at - 80, 0) : at].max(), level[at : at + 20].max()) - level[at]
@@ -112,11 +174,19 @@ def step_count(samples: int) -> int:
     return -(-samples // STEP)
 
 
-def gain_by_sample(gain_db: Curve, samples: int) -> Samples:
-    """A column of factors that glides from each step's gain to the next."""
+def apply_gain(sound: Samples, gain_db: Curve) -> Samples:
+    """Change the sound in place, gliding from each step's gain to the next, and return it."""
     gain = (10 ** (gain_db / 20)).astype(np.float32)
-    slope = np.diff(gain, append=gain[-1])[:, None] * np.arange(STEP, dtype=np.float32) / STEP
-    return np.asarray(gain[:, None] + slope, np.float32).reshape(-1, 1)[:samples]
+    slope, along = np.diff(gain, append=gain[-1]), np.arange(STEP, dtype=np.float32) / STEP
+    for some in _slices(len(gain), BLOCK_STEPS):
+        piece = sound[some.start * STEP : some.stop * STEP]
+        if slope[some].any():
+            factors = (gain[some, None] + slope[some, None] * along).ravel()[: len(piece)]
+            for channel in piece.T:
+                channel *= factors
+        elif gain[some.start] != 1:
+            piece *= gain[some.start]
+    return sound
 
 
 def _moving_mean(values: Curve, count: int) -> Curve:

@@ -8,13 +8,15 @@ import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Cue, Cut, Heard
-from beat_trailer.tools.delivery.render.cues import cue_gain, rise_curve
+from beat_trailer.store.cache import Cache
+from beat_trailer.tools.delivery.render.cues import apply_cues, rise_curve
+from beat_trailer.tools.delivery.render.ingredients import Ingredients
 from beat_trailer.tools.delivery.render.limiter import held_under, limited_gain
 from beat_trailer.tools.delivery.render.meter import (
     STEP,
     Curve,
+    apply_gain,
     decibels,
-    gain_by_sample,
     integrated,
     loudest,
     lufs,
@@ -22,11 +24,9 @@ from beat_trailer.tools.delivery.render.meter import (
     power_curve,
     step_count,
 )
-from beat_trailer.tools.delivery.render.music import fade, play_parts, remove_offset
+from beat_trailer.tools.delivery.render.music import fade
 from beat_trailer.tools.delivery.render.sources import Sources
-from beat_trailer.tools.delivery.render.synthesis import cue_sound, ringing
-from beat_trailer.tools.media.isolation import read_isolated
-from beat_trailer.tools.media.sound import Samples, read_sound, read_voice
+from beat_trailer.tools.media.sound import Samples
 
 LINE_OVER_MUSIC_LU = 9.0
 LINE_LEVELS_LU = (-4.0, -1.0)
@@ -50,7 +50,6 @@ DUCK_MS, RECOVER_MS = 250, 450
 HOLD_MS = 1000
 """The music stays down through a pause shorter than this, in which it would only pump."""
 LINE_FADES = (round(0.02 * SAMPLE_RATE), round(0.06 * SAMPLE_RATE))
-RUMBLE_HZ = 80
 
 Kind = TypeVar("Kind", bound=Heard)
 
@@ -109,48 +108,39 @@ class Stems(NamedTuple):
 
     @property
     def mix(self) -> Samples:
-        return self.music + self.dialogue + self.effects
+        mix = self.music + self.dialogue
+        mix += self.effects
+        return mix
 
 
-def mix_stems(cut: Cut, sources: Sources, log: Levelling | None = None) -> Stems:
+def mix_stems(cut: Cut, sources: Sources, cache: Cache, log: Levelling | None = None) -> Stems:
     """The stems before mastering: the automatic balance, and then the cut's levels and cues.
 
     Mastering sets the level of the whole, so the music's own is taken off the other two instead.
     The automatic levels are written in `log`.
     """
-    log = log or Levelling()
-    samples, levels = cut.rate.sample(cut.frames), cut.levels
-    # Read from the start, because a seek in compressed sound may land milliseconds off.
-    track = read_sound(sources.music, 0, max(p.source_sample + p.samples for p in cut.music_parts))
-    shaped = "shape" in cut.rules.sound
-    if shaped:
-        remove_offset(track)
-    music = play_parts(track, cut.music_parts, samples, cut.title_sample)
-    music *= gain_by_sample(rise_curve(cut), samples)
+    samples, levels, sounds = cut.rate.sample(cut.frames), cut.levels, Ingredients(sources, cache)
+    music = apply_gain(sounds.music(cut), rise_curve(cut))
     lines, effects, accents = [], [], []
     for line in _audible(cut.lines, samples):
-        assert sources.voice
-        voice = _without_rumble(read_voice(sources.voice, line.source_sample, line.samples))
         gain_db = line.gain_db + levels.dialogue_db - levels.music_db
         duck_db = line.duck_db + levels.duck_db
-        both = np.stack([voice, voice], 1)
-        lines.append(Layer(line.at_sample, both, gain_db, duck_db, sound_name(line)))
+        lines.append(Layer(line.at_sample, sounds.line(line), gain_db, duck_db, sound_name(line)))
     for effect in _audible(cut.effects, samples):
-        assert sources.film.sound
-        stretch = sources.film.sound, effect.source_sample, effect.samples
         gain_db = effect.gain_db + levels.effects_db - levels.music_db
-        plain = Layer(effect.at_sample, read_sound(*stretch), gain_db, name=sound_name(effect))
+        plain = Layer(effect.at_sample, sounds.effect(effect), gain_db, name=sound_name(effect))
         if effect.featured:
-            sound = ringing(read_isolated(*stretch))[: samples - effect.at_sample]
+            sound = sounds.featured(effect)[: samples - effect.at_sample]
             accents.append(Accent("effect", plain._replace(sound=sound), plain.sound))
         else:
             effects.append(plain)
     for cue in _audible([cue for cue in cut.cues if cue.is_sound], samples):
-        sound = cue_sound(cue, cut.music_parts, sources.music)
+        sound = sounds.cue(cue, cut.music_parts)
         gain_db = cue.gain_db + levels.effects_db - levels.music_db
         accents.append(Accent(cue.kind, Layer(cue.at_sample, sound, gain_db, name=sound_name(cue))))
-    stems = balance(music, lines, effects, accents, shaped, log)
-    return stems._replace(music=stems.music * cue_gain(cut))
+    stems = balance(music, lines, effects, accents, "shape" in cut.rules.sound, log)
+    apply_cues(stems.music, cut)
+    return stems
 
 
 def lines_over_music(cut: Cut, stems: Stems) -> list[float]:
@@ -190,7 +180,7 @@ def balance(
     log, power = log or Levelling(), power_curve(music)
     whole = max(integrated(power), -45)
     lines = sorted(lines, key=lambda line: line.at_sample)
-    dialogue, ducks = np.zeros_like(music), []
+    dialogue, ducks = np.zeros(music.shape, np.float32), []
     for line in lines:
         behind, own = lufs(power[line.steps]), integrated(power_curve(line.sound))
         quietest, most = (whole + offset for offset in LINE_LEVELS_LU)
@@ -203,11 +193,11 @@ def balance(
         ducks.append((line.steps, min(level - LINE_OVER_MUSIC_LU - behind, 0.0)))
     duck_db = _duck_curve(ducks, len(power))
 
-    added, ducked = np.zeros_like(music), power * 10 ** (duck_db / 10)
+    added, ducked = np.zeros(music.shape, np.float32), power * 10 ** (duck_db / 10)
     for accent in accents:
         log.sounds_db[accent.layer.name] = _add_accent(added, accent, power, whole)
     under_lines = [(line.steps, ACCENT_UNDER_LINE_DB) for line in lines]
-    added *= gain_by_sample(_duck_curve(under_lines, len(power), ACCENT_RECOVER_MS), len(music))
+    apply_gain(added, _duck_curve(under_lines, len(power), ACCENT_RECOVER_MS))
     for effect in effects:
         level = max(lufs(ducked[effect.steps]) - EFFECT_UNDER_MUSIC_LU, whole + QUIETEST_EFFECT_LU)
         gain_db = min(level - integrated(power_curve(effect.sound)), MAX_EFFECT_GAIN_DB)
@@ -216,7 +206,7 @@ def balance(
     duck_db += _duck_curve([(line.steps, line.duck_db) for line in lines], len(power))
     knots = sorted({min(max(at, 0), len(power) - 1) for at, _ in _duck_knots(ducks)})
     log.ducks = [(at * STEP, float(duck_db[at])) for at in knots]
-    return Stems(music * gain_by_sample(duck_db, len(music)), dialogue, added)
+    return Stems(apply_gain(music.copy(), duck_db), dialogue, added)
 
 
 def shaped_line_level(behind: float, whole: float) -> float:
@@ -234,11 +224,12 @@ def _add_accent(stem: Samples, accent: Accent, music: Curve, whole: float) -> fl
     level = max(lufs(music[layer.steps]) + about_music, whole + least)
     own = loudest(power_curve(layer.sound))
     held = held_under(peak_curve(layer.sound), own + ACCENT_CREST_DB)
-    sound = layer.sound * gain_by_sample(held, len(layer.sound))
-    gain_db = min(level - loudest(power_curve(sound)), MAX_LINE_GAIN_DB)
+    sound = apply_gain(layer.sound.copy(), held)
+    treated = loudest(power_curve(sound))
+    gain_db = min(level - treated, MAX_LINE_GAIN_DB)
     _add(stem, layer._replace(sound=sound), gain_db, (0, 0))
     plain = own if accent.unfiltered is None else loudest(power_curve(accent.unfiltered))
-    return float(gain_db + loudest(power_curve(sound)) - plain)
+    return float(gain_db + treated - plain)
 
 
 def _duck_curve(
@@ -279,7 +270,7 @@ def _raised(sound: Samples, gain_db: float) -> Samples:
         power, peaks = power_curve(sound), peak_curve(sound)
         loudness = integrated(power)
         ceiling_db = max(decibels(peaks.max()) - gain_db, loudness + LEAST_CREST_DB)
-        sound = sound * gain_by_sample(limited_gain(power, peaks, loudness, ceiling_db), len(sound))
+        sound = apply_gain(sound.copy(), limited_gain(power, peaks, loudness, ceiling_db))
     return sound * np.float32(10 ** (gain_db / 20))
 
 
@@ -289,11 +280,3 @@ def _audible(sounds: Sequence[Kind], samples: int) -> list[Kind]:
         for sound in sounds
         if sound.at_sample < samples
     ]
-
-
-def _without_rumble(voice: Samples) -> Samples:
-    """Below a voice there is only wind and the bass of the film's own score."""
-    size = 1 << (len(voice) + SAMPLE_RATE // 10).bit_length()
-    ratio = (np.fft.rfftfreq(size, 1 / SAMPLE_RATE) / RUMBLE_HZ) ** 4
-    filtered = np.fft.irfft(np.fft.rfft(voice, size) * (ratio / (1 + ratio)).astype(np.float32))
-    return filtered[: len(voice)].astype(np.float32)

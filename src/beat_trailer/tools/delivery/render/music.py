@@ -4,7 +4,7 @@ import numpy as np
 
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.music import MusicPart
-from beat_trailer.tools.delivery.render.meter import STEP
+from beat_trailer.tools.delivery.render.meter import BLOCK_STEPS, STEP
 from beat_trailer.tools.media.sound import Samples
 
 CROSSFADE = round(0.02 * SAMPLE_RATE)
@@ -38,11 +38,13 @@ def remove_offset(track: Samples) -> None:
     if len(steps) <= OFFSET_STEPS:
         return
     taper, reach = np.hanning(OFFSET_STEPS), OFFSET_STEPS // 2
-    means = np.pad(steps.mean(axis=1), ((reach, reach), (0, 0)), "reflect")
+    # Products are far quicker here than sums and steps along an axis that is not the last.
+    means = np.pad(np.full(STEP, 1 / STEP, np.float32) @ steps, ((reach, reach), (0, 0)), "reflect")
     low = np.stack([np.convolve(each, taper / taper.sum(), "valid") for each in means.T], 1)
-    slope = np.gradient(low, axis=0) / STEP
-    for index in range(STEP):
-        steps[:, index] -= low + slope * (index - STEP / 2)
+    lines = np.stack([low, np.gradient(low, axis=0)], 1, dtype=np.float32)
+    along = np.stack([np.ones(STEP), np.arange(STEP) / STEP - 0.5], 1, dtype=np.float32)
+    for start in range(0, len(steps), BLOCK_STEPS):
+        steps[start : start + BLOCK_STEPS] -= along @ lines[start : start + BLOCK_STEPS]
 
 
 def fade(sound: Samples, rise: int, fall: int) -> None:

@@ -69,7 +69,8 @@ def _chord(parts: list[MusicPart], end_sample: int, track: Sound) -> Samples:
     begun = [part for part in parts if part.at_sample < end_sample] or parts
     part = max(begun, key=lambda part: part.at_sample)
     first = max(part.source_sample + end_sample - part.at_sample - CHORD, 0)
-    return read_sound(track, first, CHORD).copy()
+    # A few milliseconds do not matter here, so even a track with loose timestamps is sought in.
+    return read_sound(track.model_copy(update={"loose_timestamps": False}), first, CHORD).copy()
 
 
 def _noise(samples: int, below_hz: float) -> Samples:

@@ -1,11 +1,8 @@
 """Rendering a cut: the stretches and the mix side by side, then one join."""
 
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from pathlib import Path
 
-import ffmpeg
-
-from beat_trailer.messages.base import Rate
 from beat_trailer.messages.cut import Clip, Cut, Placed
 from beat_trailer.messages.media import Film
 from beat_trailer.messages.render import (
@@ -24,11 +21,11 @@ from beat_trailer.tools.delivery.cards.captions import burnt_in
 from beat_trailer.tools.delivery.cards.design import Size
 from beat_trailer.tools.delivery.cards.layout import caption_file, card_file, design_of, fades_of
 from beat_trailer.tools.delivery.render.canvas import frame_size
+from beat_trailer.tools.delivery.render.joining import join
 from beat_trailer.tools.delivery.render.picture import Painter
 from beat_trailer.tools.delivery.render.soundtrack import encoded_mix
 from beat_trailer.tools.delivery.render.sources import open_sources
 from beat_trailer.tools.delivery.render.stretches import Overlay, stretches_of
-from beat_trailer.tools.media.process import local, run
 from beat_trailer.tools.threads import cores, side_by_side
 
 MAX_WORKERS = 6
@@ -56,9 +53,10 @@ def render_trailer(
                 files.append(job.result())
                 report(end / cut.frames)
             sound, loudness = mixing.result()
-        playlist = scratch / "stretches.txt"
-        playlist.write_text(_playlist(files, ends, cut.rate), encoding="utf-8")
-        _join(playlist, sound, output, cut.rate, options)
+        with replacing(output) as temporary:
+            # A stretch of a frame or two has no B-frames, so less decoding delay than the others.
+            delay = 0 if prores or options.draft else 2
+            join(files, sound, cut.rate, delay, temporary, "mov" if prores else "mp4")
     _note_any_miss(loudness, options)
     return loudness
 
@@ -92,35 +90,6 @@ def _overlays(cut: Cut, size: Size, options: RenderOptions, cache: Cache) -> lis
         image = caption_file(design, size, met, cache)
         overlays.append(Overlay(image, placed.at_frame, placed.frames))
     return overlays
-
-
-def _playlist(files: list[Path], ends: list[int], rate: Rate) -> str:
-    microseconds = [round(frame * 1_000_000 / rate.fraction) for frame in (0, *ends)]
-    quoted = (local(file).replace("'", r"'\''") for file in files)
-    return "".join(
-        f"file '{name}'\nduration {end - start}us\n"
-        for name, (start, end) in zip(quoted, pairwise(microseconds), strict=True)
-    )
-
-
-def _join(playlist: Path, sound: Path, output: Path, rate: Rate, options: RenderOptions) -> None:
-    prores = options.codec == "prores"
-    # A stretch of one or two frames has no B-frames and so less decoding delay than the others.
-    delay = 0 if prores or options.draft else 2
-    tick = f"{rate.den}/({rate.num}*TB)"
-    picture = ffmpeg.input(local(playlist), format="concat", safe=0, auto_convert=0)
-    with replacing(output) as temporary:
-        graph = ffmpeg.output(
-            picture.video,
-            ffmpeg.input(local(sound)).audio,
-            local(temporary),
-            format="mov" if prores else "mp4",
-            codec="copy",
-            movflags="+faststart+write_colr",
-            video_track_timescale=rate.num,
-            **{"bsf:v": f"setts=pts=PTS:dts=round((N-{delay})*{tick}):duration=round({tick})"},
-        )
-        run(graph)
 
 
 def _note_any_miss(loudness: Loudness, options: RenderOptions) -> None:

@@ -1,9 +1,7 @@
 """Whether the render shows the frames that were chosen, judged by what the survey saw there."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import xxhash
@@ -12,19 +10,15 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from beat_trailer.messages.cut import Clip, Cut
-from beat_trailer.messages.media import Film
 from beat_trailer.messages.render import RenderOptions
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.vectors import Vectors, cached_vectors
 from beat_trailer.tools.analysis.survey import tiny
 from beat_trailer.tools.analysis.survey.survey import Survey
 from beat_trailer.tools.editing.checks import Fault, Verdict
-from beat_trailer.tools.media.picture import film_frames, to_rgb
-from beat_trailer.tools.media.probe import probe_render
-from beat_trailer.tools.media.process import run
-from beat_trailer.tools.media.source import opened
+from beat_trailer.tools.editing.checks.rendered import Rendered
 
-VERSION = 2
+VERSION = 3
 RULE = "the chosen frames"
 OTHER, FROZEN = "it shows other frames than were chosen", "it is frozen where the film moves"
 NOISE, NOISE_SHARE = 2.5, 0.15
@@ -42,31 +36,33 @@ Frames = NDArray[np.int64]
 
 
 def check_fidelity(
-    survey: Survey, cut: Cut, video: Path, options: RenderOptions, cache: Cache
+    survey: Survey, cut: Cut, render: Rendered, options: RenderOptions, cache: Cache
 ) -> Verdict:
     """A forbidding fault for each clip that is frozen or shows other frames than its own.
 
     Frames in a transition or under a card are left out. A clip whose encoded picture was judged
     before is not decoded again.
     """
-    render = probe_render(video)
     steps = {n: _plain_steps(cut, clip, options) for n, clip in enumerate(cut.clips)}
     numbers = sorted((n for n in steps if len(steps[n])), key=lambda n: cut.clips[n].at_frame)
     clips = [(cut.clips[n], steps[n]) for n in numbers]
     view = (VERSION, survey.key, cut.picture, options.shape, options.burn_captions)
+    spans = [
+        range(clip.at_frame + plain[0], clip.at_frame + plain[-1] + 1) for clip, plain in clips
+    ]
     keys = [
         xxhash.xxh3_128_hexdigest(
-            repr((view, clip.source_frame, clip.speed, plain.tolist(), encoded)).encode()
+            repr(
+                (view, clip.source_frame, clip.speed, plain.tolist(), render.encoded(span))
+            ).encode()
         )
-        for (clip, plain), encoded in zip(clips, _encoded(render, clips), strict=True)
+        for (clip, plain), span in zip(clips, spans, strict=True)
     ]
 
     def judge(missing: list[int]) -> Iterator[Vectors]:
-        first, last = (clips[missing[end]][0] for end in (0, -1))
-        greys = _greys(render, first.at_frame, last.at_frame + last.frames - first.at_frame)
-        for clip, plain in (clips[index] for index in missing):
-            shown = greys[clip.at_frame - first.at_frame :][: clip.frames]
-            yield np.array(_judge(survey, cut, options, render, clip, plain, shown), np.float32)
+        for index in missing:
+            shown = tiny.grey(render.frames(spans[index]))
+            yield np.array(_judge(survey, cut, options, render, *clips[index], shown), np.float32)
 
     judged = cached_vectors(cache, [f"fidelity:{key}" for key in keys], judge)
     faults = [
@@ -88,46 +84,23 @@ def _plain_steps(cut: Cut, clip: Clip, options: RenderOptions) -> Frames:
     return steps
 
 
-def _encoded(render: Film, clips: list[tuple[Clip, Frames]]) -> Iterator[tuple[int, list[str]]]:
-    """For each clip, digests of the groups of pictures that hold it, and its place in the first."""
-    firsts: list[int] = []
-    groups: list[xxhash.xxh3_64] = []
-    with opened(render.path) as file:
-        for packet in file.demux(file.streams[render.stream]):
-            if packet.pts is None or not packet.time_base:
-                continue
-            if packet.is_keyframe or not groups:
-                firsts.append(render.rate.frame(packet.pts * packet.time_base - render.start_s))
-                groups.append(xxhash.xxh3_64())
-            groups[-1].update(bytes(packet))
-    for clip, plain in clips:
-        first, last = (bisect_right(firsts, clip.at_frame + plain[end], 1) - 1 for end in (0, -1))
-        yield clip.at_frame - firsts[first], [each.hexdigest() for each in groups[first : last + 1]]
-
-
-def _greys(render: Film, first_frame: int, frames: int) -> Greys:
-    stream = film_frames(render, first_frame, frames)
-    small = to_rgb(stream, render, tiny.WIDTH, tiny.HEIGHT, exact=False)
-    raw = run(small.output("pipe:", format="rawvideo", fps_mode="passthrough"))
-    return tiny.grey(np.frombuffer(raw, np.uint8).reshape(-1, tiny.HEIGHT, tiny.WIDTH, 3))
-
-
 def _judge(
     survey: Survey,
     cut: Cut,
     options: RenderOptions,
-    render: Film,
+    render: Rendered,
     clip: Clip,
     plain: Frames,
     shown: Greys,
 ) -> tuple[bool, bool]:
-    """Whether the clip shows other frames, and whether it is frozen."""
+    """Whether the clip shows other frames, and whether it is frozen. `shown` begins with the
+    first of `plain`."""
     sources = clip.source_frame + (plain * clip.speed + 1e-6).astype(int)
-    if len(shown) <= plain[-1] or sources[-1] >= survey.facts.frames:
+    if len(shown) <= plain[-1] - plain[0] or sources[-1] >= survey.facts.frames:
         return True, False
     rows = round(tiny.HEIGHT * (ABOVE_CAPTIONS if options.burn_captions else 1))
-    shown = shown[plain, :rows]
-    aspect = None if options.shape == "wide" else render.width / render.height
+    shown = shown[plain - plain[0], :rows]
+    aspect = None if options.shape == "wide" else render.aspect
     stills = replace(survey.stills, picture=cut.picture)
     pairs = []
     for index in np.flatnonzero(np.isin(stills.frames, sources)).tolist():

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.cut import Clip, Cut
-from beat_trailer.messages.render import RenderOptions
 from beat_trailer.store.cache import Cache
 from beat_trailer.store.vectors import Vectors, cached_vectors
 from beat_trailer.tools.analysis.survey import tiny
-from beat_trailer.tools.analysis.survey.survey import Survey
-from beat_trailer.tools.media.probe import probe_render
+from beat_trailer.tools.editing.checks.rendered import Rendered
 
-VERSION = 1
+VERSION = 2
 CUT_SPIKE, CUT_MOTION, CUT_UNLIKENESS = 2.0, 4.0, 0.5
 """More suspicious than the survey, since a false alarm here costs only one clip."""
 
@@ -30,30 +27,12 @@ class Seen:
     """How many frames into the clip the picture jumps, or 0."""
 
 
-def watch_clips(
-    survey: Survey, cut: Cut, video: Path, options: RenderOptions, cache: Cache
-) -> Seen:
-    render = probe_render(video)
+def watch_clips(cut: Cut, render: Rendered, cache: Cache) -> Seen:
     cores = [_core(cut, index) for index in range(len(cut.clips))]
-    covering = [
-        [
-            card.text
-            for card in cut.cards
-            if card.at_frame < core.stop and core.start < card.end_frame
-        ]
-        for core in cores
-    ]
-    keys = [
-        f"{VERSION}:{survey.key}:{clip.source_frame + core.start - clip.at_frame}:"
-        f"{len(core)}:{clip.speed}:{options.draft}:{options.shape}:{cards}"
-        for clip, core, cards in zip(cut.clips, cores, covering, strict=True)
-    ]
+    keys = [f"{VERSION}:{cut.rate}:{len(core)}:{render.encoded(core)}" for core in cores]
 
     def measure(missing: list[int]) -> Iterator[Vectors]:
-        first = cores[missing[0]].start
-        frames = tiny.read_tiny(render, first, cores[missing[-1]].stop - first)
-        for core in (cores[index] for index in missing):
-            yield _measure(frames[core.start - first : core.stop - first], render.rate.fps)
+        return (_measure(render.frames(cores[index]), cut.rate.fps) for index in missing)
 
     measures = cached_vectors(cache, [f"clip:{key}" for key in keys], measure)
     contrast, most_motion, jump = measures.T

@@ -1,0 +1,62 @@
+"""One file from the stretches and the sound, with nothing decoded or encoded."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from heapq import merge
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from beat_trailer.messages.base import Rate
+from beat_trailer.tools.delivery.render.aac import TO_THE_SAMPLE
+from beat_trailer.tools.media.process import local
+
+
+def join(
+    stretches: Sequence[Path], sound: Path, rate: Rate, delay: int, output: Path, form: str
+) -> None:
+    """`delay` is the most frames by which a stretch's decoding runs ahead of its showing."""
+    options = {"movflags": "+faststart+write_colr", "video_track_timescale": str(rate.num)}
+    with (
+        av.open(local(stretches[0])) as first,
+        av.open(local(sound)) as heard,
+        av.open(local(output), "w", form, container_options=options | TO_THE_SAMPLE) as file,
+        closing(_end_to_end(stretches, rate, delay)) as pictures,
+    ):
+        streams = {
+            each.type: file.add_stream_from_template(each, opaque=True)
+            for each in (first.streams[0], heard.streams[0])
+        }
+        sounds = _onto(streams["audio"], _packets(heard))
+        for packet in merge(_onto(streams["video"], pictures), sounds, key=_due_s):
+            file.mux_one(packet)
+
+
+def _end_to_end(stretches: Sequence[Path], rate: Rate, delay: int) -> Generator[av.Packet]:
+    """A stretch's clock ticks `rate.den` times a frame, as the trailer's does."""
+    done = 0
+    for stretch in stretches:
+        start = done * rate.den
+        # With no decoder allowed, opening a file does not decode its first frames to describe it.
+        with av.open(local(stretch), format="mov", options={"codec_whitelist": "none"}) as file:
+            for packet in _packets(file):
+                assert packet.pts is not None
+                packet.pts, packet.dts = start + packet.pts, (done - delay) * rate.den
+                packet.duration = rate.den
+                done += 1
+                yield packet
+
+
+def _packets(file: InputContainer) -> Iterator[av.Packet]:
+    return (packet for packet in file.demux() if packet.size)
+
+
+def _onto(stream: av.stream.Stream, packets: Iterator[av.Packet]) -> Iterator[av.Packet]:
+    for packet in packets:
+        packet.stream = stream
+        yield packet
+
+
+def _due_s(packet: av.Packet) -> float:
+    return (packet.dts or 0) * float(packet.time_base or 0)
