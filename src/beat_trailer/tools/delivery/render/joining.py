@@ -3,10 +3,12 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from heapq import merge
+from operator import itemgetter
 from pathlib import Path
 
 import av
-from av.container import InputContainer
+from av.container import InputContainer, OutputContainer
+from av.stream import Stream
 
 from beat_trailer.messages.base import Rate
 from beat_trailer.tools.delivery.render.aac import TO_THE_SAMPLE
@@ -24,13 +26,23 @@ def join(
         av.open(local(output), "w", form, container_options=options | TO_THE_SAMPLE) as file,
         closing(_end_to_end(stretches, rate, delay)) as pictures,
     ):
-        streams = {
-            each.type: file.add_stream_from_template(each, opaque=True)
-            for each in (first.streams[0], heard.streams[0])
-        }
-        sounds = _onto(streams["audio"], _packets(heard))
-        for packet in merge(_onto(streams["video"], pictures), sounds, key=_due_s):
+        picture, track = first.streams[0], heard.streams[0]
+        both = _into(file, picture, pictures), _into(file, track, _packets(heard))
+        for _, packet in merge(*both, key=itemgetter(0)):
             file.mux_one(packet)
+
+
+def _into(
+    file: OutputContainer, like: Stream, packets: Iterator[av.Packet]
+) -> Iterator[tuple[float, av.Packet]]:
+    """Add a stream to the file, and give the packets as its own, each after the time it is due."""
+    stream, tick_s = file.add_stream_from_template(like, opaque=True), float(like.time_base or 0)
+
+    def moved(packet: av.Packet) -> tuple[float, av.Packet]:
+        packet.stream = stream
+        return (packet.dts or 0) * tick_s, packet
+
+    return map(moved, packets)
 
 
 def _end_to_end(stretches: Sequence[Path], rate: Rate, delay: int) -> Generator[av.Packet]:
@@ -50,13 +62,3 @@ def _end_to_end(stretches: Sequence[Path], rate: Rate, delay: int) -> Generator[
 
 def _packets(file: InputContainer) -> Iterator[av.Packet]:
     return (packet for packet in file.demux() if packet.size)
-
-
-def _onto(stream: av.stream.Stream, packets: Iterator[av.Packet]) -> Iterator[av.Packet]:
-    for packet in packets:
-        packet.stream = stream
-        yield packet
-
-
-def _due_s(packet: av.Packet) -> float:
-    return (packet.dts or 0) * float(packet.time_base or 0)

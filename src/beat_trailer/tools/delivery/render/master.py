@@ -40,7 +40,7 @@ METER_MARGIN_DB = 0.15
 LOUDNESS_TOLERANCE_LU = 0.35
 MAX_ENCODES = 4
 NOTCH_DB = 0.25
-"""The mix's gain moves by this much. So a small change mostly leaves the rest of it as it was,
+"""An AAC mix's gain moves by this much. So a small change mostly leaves the rest of it as it was,
 and that is not encoded again."""
 
 PCM = {"acodec": "pcm_s24le", "format": "wav"}
@@ -55,10 +55,10 @@ def encode_mix(
     stems = mix_stems(cut, sources, cache, levelling := Levelling())
     target, limit = TARGET_LUFS[preset], MAX_TRUE_PEAK_DB[preset] - METER_MARGIN_DB
     aim, ceiling, mix = target, _ceiling_db(preset), stems.mix
-    power, peaks = power_curve(mix), peak_curve(mix)
+    power, peaks, lossless = power_curve(mix), peak_curve(mix), path.suffix == ".wav"
     for _ in range(MAX_ENCODES):
-        gain_db = limited_gain(power, peaks, aim, ceiling, NOTCH_DB)
-        readings = _written(apply_gain(mix.copy(), gain_db), path, cache)
+        gain_db = limited_gain(power, peaks, aim, ceiling, 0 if lossless else NOTCH_DB)
+        readings = _written(apply_gain(mix.copy(), gain_db), path, lossless, cache)
         heard = readings.loudness
         over, short = heard.true_peak_db - limit, target - heard.lufs
         if over <= 0 and (abs(short) <= LOUDNESS_TOLERANCE_LU or heard.lufs == SILENCE_LUFS):
@@ -75,9 +75,9 @@ def encode_mix(
     return heard.model_copy(update=figures), levelling
 
 
-def _written(sound: Samples, path: Path, cache: Cache) -> Readings:
+def _written(sound: Samples, path: Path, lossless: bool, cache: Cache) -> Readings:
     """Write the sound, and meter what a player would get."""
-    if path.suffix == ".wav":
+    if lossless:
         write_sound(sound, path, PCM)
         return readings_of(sound)
     packets = aac.encode(sound, cache)
@@ -89,7 +89,7 @@ def mastered(stems: Stems, preset: LoudnessPreset) -> Stems:
     """Each stem under the mix's own gain and limiting, so that they still sum to it."""
     mix = stems.mix
     gain_db = limited_gain(
-        power_curve(mix), peak_curve(mix), TARGET_LUFS[preset], _ceiling_db(preset), NOTCH_DB
+        power_curve(mix), peak_curve(mix), TARGET_LUFS[preset], _ceiling_db(preset)
     )
     return Stems(*(apply_gain(stem.copy(), gain_db) for stem in stems))
 
