@@ -319,5 +319,6 @@ def _survey(folder, rate, lines):
         contrast=contrast,
         motion=motion,
         loudness_db=loudness_db,
+        pitches_hz=np.zeros(len(speech)),
         stills=Stills(folder / "no stills", np.zeros(len(at) + 1), at, Box(), sharpness[at]),
     )

@@ -21,8 +21,8 @@ Run = Callable[..., NDArray[np.float32]]
 FUSED = {"domain": "com.microsoft"}
 NOWHERE = {"key": "location", "value": "memory"}
 """The file that a constant names when its numbers are handed over apart from the graph."""
-LARGEST_WEIGHT = 63
-"""Seven bits: without VNNI, two products of eight-bit numbers are summed in 16 and overflow."""
+LARGEST_WEIGHT = 95
+"""Without VNNI, pairs of products are summed in 16 bits. That costs 127 more than it gains."""
 MOST_THREADS = 4
 """For one input. Further cores do better to take further inputs."""
 
@@ -70,9 +70,9 @@ class Graph:
         active = self.add("FastGelu", wide, **FUSED)
         return self.add("Add", tokens, self.linear(active, *self.parameters(f"{mlp}.fc2")))
 
-    def encoder(self, tokens: Value, layers: int, heads: int) -> Value:
+    def encoder(self, tokens: Value, layers: range, heads: int) -> Value:
         """Pre-norm blocks over inputs by tokens by features."""
-        for layer in (f"encoder.layers.{number}" for number in range(layers)):
+        for layer in (f"encoder.layers.{number}" for number in layers):
             normed, own = self.norm(tokens, f"{layer}.layer_norm1"), f"{layer}.self_attn"
             qkv = [self.linear(normed, *self.parameters(f"{own}.{x}_proj")) for x in "qkv"]
             seen = self.add("MultiHeadAttention", *qkv, num_heads=heads, **FUSED)

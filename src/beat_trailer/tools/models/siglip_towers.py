@@ -9,7 +9,7 @@ from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.tools.models.onnx_graph import Graph, Run
 from beat_trailer.tools.threads import once
 
-LAYERS = HEADS = 12
+LAYERS, HEADS = range(12), 12
 PATCH_SIDE = 16
 
 
@@ -40,8 +40,10 @@ def _picture_tower(checkpoint: Path) -> Run:
     places = graph.weight("embeddings.position_embedding.weight")
     by_pixel = weight.transpose(0, 2, 3, 1).reshape(len(weight), -1)
     tokens = graph.linear("patches", by_pixel, bias + places)
+    # Rounding in the first layer does more harm than in all the rest, enough to split characters.
+    tokens = graph.encoder(tokens, LAYERS[:1], HEADS)
     graph.int8 = True
-    tokens = graph.norm(graph.encoder(tokens, LAYERS, HEADS), "post_layernorm")
+    tokens = graph.norm(graph.encoder(tokens, LAYERS[1:], HEADS), "post_layernorm")
     return graph.runner(["patches"], tokens)
 
 

@@ -27,7 +27,8 @@ def cut_chances(windows: NDArray[np.uint8]) -> NDArray[np.float32]:
         return logits[:, last_before, 0].float().sigmoid().tolist()
 
     place = _place(choose_device())
-    chances = in_torch_batches(lambda batch: on_device(partial(judge, batch)), windows, place)
+    # For one window alone, torch takes convolutions that are half as fast.
+    chances = in_torch_batches(lambda batch: on_device(partial(judge, batch)), windows, place, 2)
     return np.fromiter(chances, np.float32)
 
 

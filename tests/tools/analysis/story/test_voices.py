@@ -7,8 +7,11 @@ from support.synthetic import LEAD, OLD_MAN, synthetic_material
 
 from beat_trailer.messages.base import Rate, Span
 from beat_trailer.messages.story import Voice
-from beat_trailer.tools.analysis.story.voices import RATE, find_voices, pitch_hz, with_voices
+from beat_trailer.tools.analysis.story.voices import find_voices, with_voices
+from beat_trailer.tools.analysis.survey.listen import heard
+from beat_trailer.tools.analysis.survey.pitch import RATE, pitch_hz
 from beat_trailer.tools.media.probe import probe_sound
+from beat_trailer.tools.models.silero import Silero
 
 
 def hum(hz, seconds=1):
@@ -26,19 +29,19 @@ def test_noise_silence_and_a_click_have_no_pitch():
     assert [pitch_hz(each) for each in (noise, 0 * noise, noise[:9])] == [0, 0, 0]
 
 
-def test_voices_are_found_all_along_the_sound(tmp_path, cache):
-    spoken, sound = {2: 100, 81: 230, 120: 165, 170: 110}, np.zeros(175 * RATE)
+def test_voices_are_found_all_along_the_sound(tmp_path, cache, monkeypatch):
+    spoken, sound = {2: 100, 81: 230, 120: 165, 270: 110}, np.zeros(275 * RATE)
     for at_s, hz in spoken.items():
         sound[at_s * RATE :][: 2 * RATE] = hum(hz, 2)
     with wave.open(str(tmp_path / "voices.wav"), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes((sound * 32767).astype("<i2").tobytes())
-    film = SimpleNamespace(sound=probe_sound(str(tmp_path / "voices.wav")), rate=Rate(num=10))
     speech = [Span(start_s=at_s, end_s=at_s + 2) for at_s in spoken]
-    found = find_voices(
-        film, SimpleNamespace(key="hums", facts=SimpleNamespace(speech=speech)), cache
-    )
-    assert [(x.first_frame, x.pitch) for x in found] == [(20, "low"), (810, "high"), (1700, "low")]
+    monkeypatch.setattr(Silero, "speech", lambda *_: speech)
+    pitches_hz = heard(probe_sound(str(tmp_path / "voices.wav")), cache).pitches_hz
+    survey = SimpleNamespace(facts=SimpleNamespace(speech=speech), pitches_hz=pitches_hz)
+    found = find_voices(survey, Rate(num=10))
+    assert [(x.first_frame, x.pitch) for x in found] == [(20, "low"), (810, "high"), (2700, "low")]
 
 
 def test_a_listener_is_not_taken_for_the_speaker(cache):

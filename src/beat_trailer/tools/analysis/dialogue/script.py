@@ -50,7 +50,7 @@ def find_lines(
     sound, speech, loudness_db = stem or film.sound, survey.facts.speech, survey.loudness_db
     stop_s = survey.facts.sound_end_s
     if stem:
-        power, speech = heard(stem, cache)
+        power, speech, _ = heard(stem, cache)
         stop_s = sound_end_s(power, film.rate.seconds(survey.facts.frames))
         loudness_db = loudness_by_frame(power, film.rate, len(loudness_db))
     if sound is None:

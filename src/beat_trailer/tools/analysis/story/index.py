@@ -51,7 +51,7 @@ def index_story(
 
     def make() -> Story:
         story = _index(survey, film.rate, Embeddings(cache), early_end, until_frame)
-        return with_voices(story, find_voices(film, survey, cache)) if story.characters else story
+        return with_voices(story, find_voices(survey, film.rate)) if story.characters else story
 
     return cache.message("story", key, Story, make)
 

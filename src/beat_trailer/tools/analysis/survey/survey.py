@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
+from beat_trailer.aligner.arrays import Floats
 from beat_trailer.messages.base import Span, clock
 from beat_trailer.messages.film import FilmFacts
 from beat_trailer.messages.media import Film
@@ -42,6 +43,8 @@ class Survey:
     """Mean absolute change from the frame before."""
     loudness_db: Curve
     """-100 where there is no sound."""
+    pitches_hz: Floats
+    """Of each span of speech, or 0 where it has none."""
     stills: Stills
 
 
@@ -61,7 +64,7 @@ def survey_film(film: Film, cache: Cache) -> Survey:
         )
         for stretch in spent:
             shutil.rmtree(stretch, ignore_errors=True)
-        power, speech = hearing.result()
+        power, speech, pitches_hz = hearing.result()
 
     facts = FilmFacts.model_validate_json((folder / FACTS).read_bytes())
     end_s = film.rate.seconds(facts.frames)
@@ -80,6 +83,7 @@ def survey_film(film: Film, cache: Cache) -> Survey:
             contrast=arrays["contrast"],
             motion=arrays["motion"],
             loudness_db=loudness_by_frame(power, film.rate, facts.frames),
+            pitches_hz=pitches_hz[: len(speech)],
             stills=Stills(
                 folder / STILLS,
                 arrays["offsets"],
