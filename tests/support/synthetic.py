@@ -318,6 +318,7 @@ def _survey(folder, rate, lines):
         luma=luma,
         contrast=contrast,
         motion=motion,
+        skipped=np.zeros(frames, bool),
         loudness_db=loudness_db,
         pitches_hz=np.zeros(len(speech)),
         stills=Stills(folder / "no stills", np.zeros(len(at) + 1), at, Box(), sharpness[at]),

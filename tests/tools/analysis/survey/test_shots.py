@@ -18,7 +18,8 @@ def take(seed, frames, speed=0.15):
 
 
 def shots_of(pictures, fps=24):
-    return find_shots(TinyFrames.of(pictures.round().clip(0, 255).astype(np.uint8), fps, Box()))
+    tiny_frames = TinyFrames.of(pictures.round().clip(0, 255).astype(np.uint8), fps, Box())
+    return find_shots(tiny_frames, find_cuts(tiny_frames))
 
 
 def ramp(frames, start, end):

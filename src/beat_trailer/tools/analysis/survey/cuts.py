@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beat_trailer.aligner.arrays import Flags, Ints
 from beat_trailer.messages.media import Box
 from beat_trailer.tools.analysis.survey.tiny import (
     Curve,
@@ -26,6 +27,8 @@ WINDOW = 8
 """Frames that the network sees for one doubtful cut."""
 USUAL_CONTRAST, MOST_GAIN = 25.0, 5.0
 FLASH_S = 0.17
+GROWTH = 0.8
+"""The change over several frames is about that of one, times their number to this power."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,18 @@ class TinyFrames:
     luma: Curve
     contrast: Curve
     motion: Curve
+    """It is shared out over each run of skipped frames and the frame after it."""
+    decoded: Ints
+    """The numbers of the frames that were not skipped. The others repeat the one before."""
 
     @classmethod
-    def of(cls, tiny: Tiny, fps: float, box: Box) -> "TinyFrames":
+    def of(cls, tiny: Tiny, fps: float, box: Box, skipped: Flags | None = None) -> "TinyFrames":
         picture = inside(tiny, box)
-        return cls(tiny, picture, fps, *exposure(picture), motion(picture))
+        decoded = np.arange(len(tiny)) if skipped is None else np.flatnonzero(~skipped)
+        steps = np.diff(decoded, prepend=-1)
+        change = np.repeat(motion(picture)[decoded] / steps**GROWTH, steps).astype(np.float32)
+        change = np.pad(change, (0, len(tiny) - len(change)))
+        return cls(tiny, picture, fps, *exposure(picture), change, decoded)
 
     def gain(self) -> Curve:
         """What would bring each frame and the one before it to a usual contrast, if dim."""
@@ -51,14 +61,16 @@ class TinyFrames:
 
 
 def find_cuts(tiny_frames: TinyFrames, judge: Callable[[Tiny], Curve] = cut_chances) -> list[int]:
-    """The first frame after each hard cut."""
-    picture, change, gain = tiny_frames.picture, tiny_frames.motion, tiny_frames.gain()
-    spike = spikes(change, tiny_frames.fps, floor=np.reciprocal(gain))
+    """The first decoded frame after each hard cut."""
+    picture, decoded = tiny_frames.picture, tiny_frames.decoded
+    change, gain = tiny_frames.motion[decoded], tiny_frames.gain()[decoded]
+    spike = np.zeros(len(picture), np.float32)
+    spike[decoded] = spikes(change, tiny_frames.fps, floor=np.reciprocal(gain))
     peak = (change > np.roll(change, 1)) & (change >= np.append(change[1:], 0))
-    candidates = peak & (spike > FAINT_SPIKE) & (change * gain > LEAST_MOTION)
+    candidates = peak & (spike[decoded] > FAINT_SPIKE) & (change * gain > LEAST_MOTION)
     plain: list[int] = []
     doubtful: list[int] = []
-    for frame in np.flatnonzero(candidates).tolist():
+    for frame in decoded[candidates].tolist():
         unlike = unlikeness(picture[frame - 1], picture[frame])
         high = spike[frame] > PLAIN_SPIKE
         if not (high or unlike > FAINT_UNLIKENESS) or _is_flash(tiny_frames, frame):
@@ -94,5 +106,5 @@ def _is_flash(tiny_frames: TinyFrames, frame: int) -> bool:
 def _window(tiny_frames: TinyFrames, frame: int) -> Tiny:
     """The frames on each side of a cut, at about the rate that the network was trained on."""
     steps = np.arange(WINDOW // 2) * max(round(tiny_frames.fps / 25), 1)
-    frames = np.concatenate([frame - 1 - steps[::-1], frame + steps])
-    return tiny_frames.whole[frames.clip(0, len(tiny_frames.whole) - 1)]
+    places = np.searchsorted(tiny_frames.decoded, frame) + np.r_[-1 - steps[::-1], steps]
+    return tiny_frames.whole[tiny_frames.decoded.take(places, mode="clip")]

@@ -7,13 +7,12 @@ import numpy as np
 
 from beat_trailer.aligner.arrays import runs
 from beat_trailer.messages.film import Shot
-from beat_trailer.tools.analysis.survey.cuts import TinyFrames, find_cuts
+from beat_trailer.tools.analysis.survey.cuts import TinyFrames
 from beat_trailer.tools.analysis.survey.dissolves import find_dissolves
 from beat_trailer.tools.analysis.survey.fades import Transition, find_fades
 
 
-def find_shots(tiny_frames: TinyFrames) -> list[Shot]:
-    cuts = find_cuts(tiny_frames)
+def find_shots(tiny_frames: TinyFrames, cuts: list[int]) -> list[Shot]:
     fades = list(find_fades(tiny_frames, cuts))
     dissolves = list(find_dissolves(tiny_frames, cuts, fades))
     return tile(len(tiny_frames.luma), cuts, fades + dissolves)

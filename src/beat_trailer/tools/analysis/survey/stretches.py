@@ -11,6 +11,7 @@ from beat_trailer.messages.media import Film
 from beat_trailer.progress import stage
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.analysis.survey.nvdec import NVDEC, nvdec_streams
+from beat_trailer.tools.analysis.survey.skipping import SKIP, log_stamps
 from beat_trailer.tools.analysis.survey.stills import still_step, write_stills
 from beat_trailer.tools.analysis.survey.tiny import shrink
 from beat_trailer.tools.media.picture import film_frames
@@ -28,15 +29,18 @@ PIXELS_IN_FLIGHT = 32 * 1920 * 1080
 AFTER_A_SEEK = re.compile(r"POC|mmco|(?i:reference)|PPS|SPS|no frame|slice_header|repeated")
 """In an open GOP, the frames before a stretch's first lack their references. That is no damage."""
 
-TINY, STILLS, ERRORS = "tiny.rgb", "stills.mjpeg", "errors.txt"
+TINY, STILLS, STAMPS, ERRORS = "tiny.rgb", "stills.mjpeg", "stamps.txt", "errors.txt"
 
 
 def stretch_frames(film: Film) -> int:
     return round(STRETCH_S * film.rate.fps / still_step(film)) * still_step(film)
 
 
-def decode_stretches(film: Film, cache: Cache, key: str) -> list[Path]:
-    """One folder of tiny frames, stills and the decoder's complaints for each stretch, in order."""
+def decode_stretches(film: Film, cache: Cache, key: str, skip: bool) -> list[Path]:
+    """A folder for each stretch, in order: tiny frames, their timestamps, stills and complaints.
+
+    With `skip`, a frame that no other refers to shows the picture before it.
+    """
     length, claimed = stretch_frames(film), max(film.rate.frame(film.duration_s), 1)
     firsts = [n * length for n in range(max(round(claimed / length), 1))]
     decoders = max(PIXELS_IN_FLIGHT // (film.width * film.height), 2)
@@ -57,6 +61,7 @@ def decode_stretches(film: Film, cache: Cache, key: str) -> list[Path]:
         decoding: dict[str, object] = {"threads": min(threads, 16)}
         if firsts.index(first) * streams % (workers + streams) < streams:
             decoding = {"threads": 1, **NVDEC}
+        decoding |= SKIP if skip else {}
         folder = cache.entry(
             "stretch",
             (key, first, frames),
@@ -84,7 +89,11 @@ def _decode(
     both = film_frames(film, first, frames, **decoding, **rough).split()
     graph = ffmpeg.merge_outputs(
         shrink(both[0], film).output(
-            local(folder / TINY), format="rawvideo", fps_mode="passthrough", threads=1
+            local(folder / TINY),
+            format="rawvideo",
+            fps_mode="passthrough",
+            threads=1,
+            **log_stamps(folder / STAMPS),
         ),
         write_stills(both[1], film, folder / STILLS),
     ).global_args("-filter_complex_threads", "1", "-progress", "pipe:1")

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
-from beat_trailer.aligner.arrays import Floats
+from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.messages.base import Span, clock
 from beat_trailer.messages.film import FilmFacts
 from beat_trailer.messages.media import Film
@@ -25,7 +25,7 @@ from beat_trailer.tools.analysis.survey.tiny import Curve
 from beat_trailer.tools.analysis.survey.watch import ARRAYS, FACTS, watch
 from beat_trailer.tools.threads import side_by_side
 
-VERSION = 3
+VERSION = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,8 @@ class Survey:
     """The standard deviation of the grey tiny frame."""
     motion: Curve
     """Mean absolute change from the frame before."""
+    skipped: Flags
+    """The frames that were not decoded. Their values are estimates, as is the next one's motion."""
     loudness_db: Curve
     """-100 where there is no sound."""
     pitches_hz: Floats
@@ -82,6 +84,7 @@ def survey_film(film: Film, cache: Cache) -> Survey:
             luma=arrays["luma"],
             contrast=arrays["contrast"],
             motion=arrays["motion"],
+            skipped=arrays["skipped"],
             loudness_db=loudness_by_frame(power, film.rate, facts.frames),
             pitches_hz=pitches_hz[: len(speech)],
             stills=Stills(
