@@ -1,12 +1,13 @@
 """Results that can be computed again, kept as one folder each."""
 
+import os
 import re
 import shutil
 import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -43,13 +44,14 @@ class Cache:
         A second process that asks for the same entry waits for the first and shares its result.
         """
         folder = self.root / kind / xxhash.xxh3_128_hexdigest(repr(key).encode())
+        # The seal is written last, so a whole entry needs no lock, which costs more than its check.
+        if _is_whole(folder):
+            return folder
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
-            seal = folder / SEAL
-            if seal.exists():
-                if seal.read_bytes() == _seal_of(folder):
-                    seal.touch()
-                    return folder
+            if _is_whole(folder):
+                return folder
+            if (seal := folder / SEAL).exists():
                 note(f"A damaged entry of the {kind} cache is being made again.")
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
@@ -136,6 +138,15 @@ class Cache:
 
 def _size(path: Path) -> int:
     return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
+
+
+def _is_whole(folder: Path) -> bool:
+    """If it is, it counts as used now."""
+    with suppress(FileNotFoundError):
+        if (folder / SEAL).read_bytes() == _seal_of(folder):
+            os.utime(folder / SEAL)
+            return True
+    return False
 
 
 def _seal_of(folder: Path) -> bytes:

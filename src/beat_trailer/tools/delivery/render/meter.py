@@ -93,7 +93,7 @@ def _weighting() -> tuple[NDArray[np.complex128], Samples, Samples, Samples]:
     response = np.r_[above[0] / below[0], ringing.real.sum(1)[1:]]
     lag = np.arange(STEP) - np.arange(STEP)[:, None]
     return (
-        poles,
+        poles.astype(np.complex128),
         powers[:0:-1].astype(np.complex64).view(np.float32),
         np.where(lag < 0, 0, response[lag]).astype(np.float32),
         ringing.conj().astype(np.complex64).view(np.float32).T.copy(),

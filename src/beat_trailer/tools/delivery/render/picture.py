@@ -26,7 +26,8 @@ DECODER_THREADS = 3
 
 # x264's output depends on its thread count, so that is fixed; the stretches run side by side.
 _X264 = {"vcodec": "libx264", "threads": 2, "x264-params": "stitchable=1:chromaloc=0"}
-H264 = {**_X264, "preset": "veryfast", "crf": 18}
+H264 = {**_X264, "preset": "superfast", "crf": 19}
+"""As true to the film as veryfast at 18, by SSIM and VMAF, in less time and a larger file."""
 DRAFT = {**_X264, "preset": "ultrafast", "crf": 26}
 PRORES = {"vcodec": "prores_aw", "profile:v": 3, "pix_fmt": "yuv422p10le", "vendor": "apl0"}
 BT709 = {"range": "tv", "color_primaries": "bt709", "color_trc": "bt709", "colorspace": "bt709"}
