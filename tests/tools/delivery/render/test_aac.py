@@ -4,7 +4,7 @@ from support.cuts import tone
 
 from beat_trailer.messages.base import SAMPLE_RATE as SECOND
 from beat_trailer.store.cache import Cache
-from beat_trailer.tools.delivery.render import aac
+from beat_trailer.tools.delivery.render import aac, runs
 from beat_trailer.tools.delivery.render.meter import readings_of
 from beat_trailer.tools.media.probe import probe_sound
 from beat_trailer.tools.media.sound import read_sound
@@ -26,16 +26,18 @@ def played(sound, folder):
     return decoded, aac.listen(packets, len(sound), cache)
 
 
-@pytest.mark.parametrize("samples", [500, aac.RUN * aac.PACKET, 7 * SECOND + 17])
+@pytest.mark.parametrize("samples", [500, runs.RUN * runs.PACKET, 7 * SECOND + 17])
 def test_the_meter_hears_what_ffmpeg_decodes(samples, tmp_path):
     decoded, readings = played(drums(samples), tmp_path)
     assert np.array(readings) == pytest.approx(np.array(readings_of(decoded)), abs=1e-3)
+    metered = runs.metered(decoded, Cache(tmp_path / "cache"))
+    assert np.array(metered) == pytest.approx(np.array(readings_of(decoded)), abs=1e-5)
 
 
 def test_runs_join_as_cleanly_as_the_packets_of_one_encoding(tmp_path, monkeypatch):
     sound, errors = drums(12 * SECOND), []
     for run in (6, 6000):
-        monkeypatch.setattr(aac, "RUN", run)
+        monkeypatch.setattr(runs, "RUN", run)
         errors.append(played(sound, tmp_path)[0] - sound)
     joined, whole = errors
     assert joined.std() < 1.15 * whole.std()

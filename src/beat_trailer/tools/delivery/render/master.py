@@ -29,6 +29,7 @@ from beat_trailer.tools.delivery.render.mix import (
     lines_over_music,
     mix_stems,
 )
+from beat_trailer.tools.delivery.render.runs import metered
 from beat_trailer.tools.delivery.render.sources import Sources
 from beat_trailer.tools.media.process import local, run
 from beat_trailer.tools.media.sound import Samples
@@ -55,7 +56,7 @@ def encode_mix(
     stems = mix_stems(cut, sources, cache, levelling := Levelling())
     target, limit = TARGET_LUFS[preset], MAX_TRUE_PEAK_DB[preset] - METER_MARGIN_DB
     aim, ceiling, mix = target, _ceiling_db(preset), stems.mix
-    power, peaks, lossless = power_curve(mix), peak_curve(mix), path.suffix == ".wav"
+    (power, peaks, _), lossless = metered(mix, cache), path.suffix == ".wav"
     for _ in range(MAX_ENCODES):
         gain_db = limited_gain(power, peaks, aim, ceiling, 0 if lossless else NOTCH_DB)
         readings = _written(apply_gain(mix.copy(), gain_db), path, lossless, cache)
