@@ -50,7 +50,7 @@ def _picture_tower(checkpoint: Path) -> Run:
 @once
 def _head(checkpoint: Path) -> Run:
     """Attention from one learnt probe, which is folded into the keys' weights."""
-    graph = Graph(checkpoint, "vision_model.head.")
+    graph = Graph(checkpoint, "vision_model.head.", int8=True)
     to_query, to_key, to_value = np.split(graph.weight("attention.in_proj_weight"), 3)
     query_bias, _, value_bias = np.split(graph.weight("attention.in_proj_bias"), 3)
     query = (to_query @ graph.weight("probe").ravel() + query_bias).reshape(HEADS, 1, -1)

@@ -13,6 +13,8 @@ from beat_trailer.tools.analysis.survey.survey import Survey
 CELL_S = 4.0
 FEWEST_CELLS = 48
 """A short film is sampled more closely, so that there is something to choose from."""
+ENOUGH_CELLS, LONGEST_CELL_S = 300, 8.0
+"""In a long film, each shot still has a sample, but a long take has fewer."""
 BLANK_CONTRAST = 5.0
 
 
@@ -43,7 +45,9 @@ def sample_shots(survey: Survey, rate: Rate, embeddings: Embeddings, until_frame
     """The samples before `until_frame`. Which stills they are does not depend on it."""
     lit = np.flatnonzero(lit_frames(survey)[survey.stills.frames])
     lit_at = survey.stills.frames[lit]
-    cell = np.clip(survey.facts.frames / FEWEST_CELLS, rate.fps, CELL_S * rate.fps)
+    length_s = rate.seconds(survey.facts.frames)
+    longest_s = np.clip(length_s / ENOUGH_CELLS, CELL_S, LONGEST_CELL_S)
+    cell = rate.fps * np.clip(length_s / FEWEST_CELLS, 1, longest_s)
     rows = []
     for number, shot in enumerate(survey.facts.shots):
         start, stop = shot.clear_first_frame, shot.clear_last_frame + 1

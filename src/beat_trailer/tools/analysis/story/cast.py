@@ -153,7 +153,9 @@ def _are_one(seen: _Seen, one: Ints, other: Ints, likeness: float) -> bool:
     return (
         likeness >= ONE_PERSON
         and seen.looks_like(one) == seen.looks_like(other)
-        and not np.isin(seen.scenes[other], seen.scenes[one]).any()
+        # Mostly, since a scene's edge is often a shot out.
+        and np.isin(seen.scenes[other], seen.scenes[one]).mean() < 0.5
+        and not np.isin(seen.figures.still[other], seen.figures.still[one]).any()
     )
 
 
