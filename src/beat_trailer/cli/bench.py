@@ -11,13 +11,13 @@ from beat_trailer.cli import options
 from beat_trailer.cli.display import show
 from beat_trailer.errors import InputError
 from beat_trailer.evals.bench import cases as timed
-from beat_trailer.evals.bench.timing import Ratio
-from beat_trailer.progress import stage
+from beat_trailer.evals.bench.timing import Ratio, hardware
+from beat_trailer.progress import note, stage
 from beat_trailer.tools.media.probe import probe_film, probe_sound
 
 CASES = (
-    "Any of trailer, render, revise, studio, start, search, long and scale. "
-    "The last two take many minutes."
+    "Any of trailer, render, revise, studio, start, search, hd, long and scale. "
+    "The last three take many minutes."
 )
 WORTH_A_LINE_S = 0.3
 
@@ -41,6 +41,7 @@ def bench(
         setup = timed.Bench(
             film, music, second_music, length, minutes, Path(scratch), home.cache, subject
         )
+        note(f"Timing on {hardware()}.")
         for name in names:
             with stage(f"Timing: {name}"):
                 for ratio in timed.CASES[name](setup):

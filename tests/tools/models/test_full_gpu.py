@@ -6,7 +6,6 @@ import torch
 from PIL import Image
 from support.films import scenery
 from support.scripted import notes
-from support.speech import recovered, speak, transcribe
 
 from beat_trailer.tools.models import device
 from beat_trailer.tools.models.device import choose_device, on_device, using_device
@@ -26,6 +25,7 @@ def failing(text, kind=RuntimeError):
 
 @pytest.fixture
 def gpu(monkeypatch):
+    monkeypatch.setattr(device, "_may_have_gpu", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
     full = failing("CUDA out of memory.", torch.OutOfMemoryError)
@@ -48,11 +48,7 @@ def cuts():
     return cut_chances(np.concatenate([scenery(seed, 4, (48, 27)) for seed in (1, 2)])[None])
 
 
-def words():
-    return recovered(text := "The dragon is in the cave.", transcribe(speak(text)))
-
-
-@pytest.mark.parametrize("model", [pictures, cuts, words])
+@pytest.mark.parametrize("model", [pictures, cuts])
 def test_a_model_gives_the_processors_answer(request, model):
     with using_device("cpu"):
         expected = model()

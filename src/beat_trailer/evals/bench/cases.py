@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Any
 
 from beat_trailer import api
 from beat_trailer.evals.bench.inputs import long_film
@@ -27,8 +28,11 @@ from beat_trailer.store.cache import Cache
 from beat_trailer.tools.media.probe import probe_film
 
 STARTS = 5
-HD, UHD = (1920, 1080), (3840, 2160)
-SCALES = (((640, 360), 15, 6, 0.0), ((640, 360), 120, 6, 0.0), (UHD, 120, 1, 0.3))
+STOCK = "stock TransNetV2 finding the cuts"
+HD, FULL_HD, UHD = (1280, 720), (1920, 1080), (3840, 2160)
+HD_MINUTES = 10
+SCALES = ((FULL_HD, 120, 6, 0.0), (UHD, 5, 1, 0.3))
+"""Each film's size and minutes, the minutes that repeat, and the share that is passed over."""
 
 
 @dataclass
@@ -80,11 +84,22 @@ def trailer(bench: Bench) -> Iterator[Ratio]:
         yield Ratio(
             work=work,
             seconds=timing.seconds,
-            against="stock TransNetV2 finding the cuts",
+            against=STOCK,
             against_seconds=stock,
             peak_gb=timing.peak_gb,
             stages=_stages(bench.home),
         )
+
+
+def hd(bench: Bench) -> Iterator[Ratio]:
+    film = long_film(probe_film(bench.film), HD, HD_MINUTES, HD_MINUTES, bench.cache)
+    yield _cold_trailer(
+        bench,
+        film,
+        f"{HD_MINUTES} minutes of {HD[1]}p",
+        against=STOCK,
+        against_seconds=timed_job("transnet", film).seconds,
+    )
 
 
 def start(bench: Bench) -> Iterator[Ratio]:
@@ -106,7 +121,7 @@ def search(bench: Bench) -> Iterator[Ratio]:
 
 
 def long(bench: Bench) -> Iterator[Ratio]:
-    film = long_film(probe_film(bench.film), HD, bench.minutes, 6, bench.cache)
+    film = long_film(probe_film(bench.film), FULL_HD, bench.minutes, 6, bench.cache)
     timing = timed_job("analysis", film, bench.music, home=bench.empty_home())
     found = json.loads(timing.output)
     shots = found["shots"]
@@ -141,17 +156,21 @@ def scale(bench: Bench) -> Iterator[Ratio]:
     film = probe_film(bench.film)
     for size, minutes, source_minutes, skip in SCALES:
         path = long_film(film, size, minutes, source_minutes, bench.cache, skip)
-        home, output = bench.empty_home(), bench.scratch / "scale.mp4"
-        ours = timed_beat("make", path, bench.music, "-o", output, home=home)
-        yield Ratio(
-            work=f"A cold trailer of {minutes} minutes of {size[1]}p",
-            seconds=ours.seconds,
+        yield _cold_trailer(
+            bench,
+            path,
+            f"{minutes} minutes of {size[1]}p",
             against="one plain decode",
             against_seconds=_decode_s(path, "-t", 60 * source_minutes) * minutes / source_minutes,
             remark=f"the decode is extrapolated from the {source_minutes} minutes that repeat",
-            peak_gb=ours.peak_gb,
-            stages=_stages(home),
         )
+
+
+def _cold_trailer(bench: Bench, film: Path, name: str, **against: Any) -> Ratio:
+    home, options = bench.empty_home(), ("--length", bench.length_s, "--title", "Trailer")
+    ours = timed_beat("make", film, bench.music, *options, "-o", home / "trailer.mp4", home=home)
+    work, stages = f"A cold trailer of {name}", _stages(home)
+    return Ratio(work=work, seconds=ours.seconds, peak_gb=ours.peak_gb, stages=stages, **against)
 
 
 def _stages(home: Path) -> dict[str, float]:
@@ -168,5 +187,6 @@ def _decode_s(film: Path, *options: object) -> float:
 
 
 CASES = {
-    case.__name__: case for case in (trailer, render, revise, studio, start, search, long, scale)
+    case.__name__: case
+    for case in (trailer, render, revise, studio, start, search, hd, long, scale)
 }

@@ -15,8 +15,10 @@ import psutil
 
 from beat_trailer.errors import BeatError
 from beat_trailer.messages.base import Message
+from beat_trailer.tools.threads import cores
 
 POLL_S = 0.25
+INSTRUCTIONS = ("avx2", "avx_vnni", "avx512_vnni", "avx512_bf16", "amx_int8", "neon", "dot", "i8mm")
 
 
 class Timing(NamedTuple):
@@ -34,6 +36,16 @@ class Ratio(Message):
     peak_gb: float | None = None
     stages: dict[str, float] = {}
     remark: str = ""
+
+
+def hardware() -> str:
+    """The processor, with the instructions that change how fast the models run, and any GPU."""
+    import torch
+
+    has = torch.cpu.get_capabilities()
+    kinds = ", ".join(filter(has.get, INSTRUCTIONS)) or "no known vector instructions"
+    gpu = torch.cuda.get_device_name() if torch.cuda.is_available() else "no NVIDIA GPU"
+    return f"{cores()} cores of {has.get('cpu_name', 'a processor')} ({kinds}), with {gpu}"
 
 
 def timed(command: Sequence[object], home: Path | None = None) -> Timing:

@@ -8,9 +8,10 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from beat_trailer.aligner.arrays import Flags
+from beat_trailer.aligner.arrays import Flags, Ints
 from beat_trailer.messages.film import shot_at
 from beat_trailer.tools.analysis.survey.survey import Survey
+from beat_trailer.tools.threads import cores, side_by_side
 
 Strokes = NDArray[np.int16]
 """The Laplacian of a grey still."""
@@ -27,6 +28,8 @@ MOVING = 0.15
 FAINT, FADED = 0.6, 0.06
 """The shares of its strength at which an overlay is fading, and is gone."""
 FIXTURE_PAIRS = 9
+PART, MOST_THREADS = 128, 4
+"""Stills for one job. Further threads would only wait for the interpreter."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,18 @@ class Mark:
     """Left, top, right and bottom."""
 
 
-def find_marks(survey: Survey, end_still: int) -> Iterator[Mark]:
+def find_marks(survey: Survey, end_still: int) -> list[Mark]:
     """The densest mark of each still before `end_still` that has one, watermarks aside."""
-    read = lru_cache(2 * REACH + 4)(partial(_strokes, survey))
     shots = np.array([shot_at(survey.facts.shots, at) for at in survey.stills.frames[:end_still]])
-    free = ~_fixtures(survey, shots)
-    for still in range(end_still - 1):
+    free, stills = ~_fixtures(survey, shots), range(end_still - 1)
+    with side_by_side(min(cores(), MOST_THREADS)) as submit:
+        parts = (_marks(survey, stills[at : at + PART], shots, free) for at in stills[::PART])
+        return [mark for job in [submit(list, part) for part in parts] for mark in job.result()]
+
+
+def _marks(survey: Survey, stills: range, shots: Ints, free: Flags) -> Iterator[Mark]:
+    read = lru_cache(2 * REACH + 4)(partial(_strokes, survey))
+    for still in stills:
         held = _held(read(still), read(still + 1)) * free
         if _density(held).max() < WORDLIKE:
             continue
@@ -118,7 +127,7 @@ def _densest(held: Strokes, still: int, without: int | None) -> Mark:
     return Mark(float(density.max()), still, without, (left, top, right, bottom))
 
 
-def _fixtures(survey: Survey, shots: NDArray[np.int64]) -> Flags:
+def _fixtures(survey: Survey, shots: Ints) -> Flags:
     """The pixels in and around a watermark or a timecode, which far-apart shots share."""
     half = len(shots) // 2
     shared = [
