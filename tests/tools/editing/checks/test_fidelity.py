@@ -1,5 +1,7 @@
 """The render is checked against what the survey saw, whatever the renderer did."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.cuts import simple_cut
@@ -68,6 +70,21 @@ def test_a_frozen_clip_is_at_fault(surveyed, tmp_path, cache):
     frozen = convert("-i", rendered(cut, tmp_path, cache), *freeze, tmp_path / "frozen.mp4")
     faults = checked(survey, cut, frozen, DRAFT, cache).faults
     assert [(fault.clip, fault.text) for fault in faults] == [(3, FROZEN)]
+
+
+def test_animation_on_twos_is_not_frozen_where_its_motion_is_an_estimate(surveyed, tmp_path, cache):
+    film = write_film(tmp_path / "twos.mp4", scenery(0, 30, (320, 136), 6).repeat(2, axis=0))
+    survey = survey_film(probe_film(film), cache)
+    spread = np.full_like(survey.motion, survey.motion.mean())
+    cut = simple_cut(surveyed[1], film, [Clip(at_frame=0, frames=40, source_frame=10)], 40)
+    video, odd = rendered(cut, tmp_path, cache), np.arange(len(spread)) % 2 == 1
+
+    def faults(name, skipped):
+        seen = replace(survey, key=name + survey.key, motion=spread, skipped=skipped)
+        return [fault.text for fault in checked(seen, cut, video, DRAFT, cache).faults]
+
+    assert faults("estimated", odd) == []
+    assert faults("measured", np.zeros_like(odd)) == [FROZEN]
 
 
 def test_only_clips_that_changed_are_decoded_again(surveyed, tmp_path, cache, monkeypatch):

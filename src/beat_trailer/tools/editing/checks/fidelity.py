@@ -18,7 +18,7 @@ from beat_trailer.tools.analysis.survey.survey import Survey
 from beat_trailer.tools.editing.checks import Fault, Verdict
 from beat_trailer.tools.editing.checks.rendered import Rendered
 
-VERSION = 3
+VERSION = 4
 RULE = "the chosen frames"
 OTHER, FROZEN = "it shows other frames than were chosen", "it is frozen where the film moves"
 NOISE, NOISE_SHARE = 2.5, 0.15
@@ -120,7 +120,9 @@ def _judge(
     if aspect is None and rows == tiny.HEIGHT and cut.picture == survey.facts.picture:
         differs = _far(shown.mean(axis=(1, 2)), survey.luma[sources])
         differs |= _far(shown.std(axis=(1, 2)), survey.contrast[sources])
-        motion = survey.motion[sources[1:]] * (np.diff(sources) == 1)
+        # Around a skipped frame the survey's motion is spread evenly, though a picture may be held.
+        measured = ~survey.skipped[sources[1:]] & ~survey.skipped[sources[:-1]]
+        motion = survey.motion[sources[1:]] * (measured & (np.diff(sources) == 1))
         change = np.abs(np.diff(shown, axis=0)).mean(axis=(1, 2))
         moves = motion > LEAST_MOTION
         stuck = moves & (change < FROZEN_SHARE * motion)
