@@ -107,7 +107,7 @@ def test_a_new_trailer_is_one_run_however_it_is_stopped_and_asked_for_again(
             press(page, "Make trailer")
     cancel(page, gate)
     assert (len(studio.jobs.all()), len(runs())) == (1, 1)
-    brief = api.stored_jobs(settings=settings)[1].job.brief
+    brief = api.stored_requests(settings=settings)[1].brief
     assert brief.dialogue_stem == str(folder / "track.wav")
     expect(page.locator("#runs li")).to_have_count(0)
     press(page, "Dismiss")

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _VERBS = {
-    "browsing": "backends footage poster stored_jobs stored_video summary",
+    "browsing": "backends footage poster stored_job stored_requests stored_video summary",
     "cache": "cache_sizes clear_cache",
     "catalogue.batch": "batch check_batch",
     "conversation": "present restore resume revise undo warm_up",
@@ -31,7 +31,8 @@ if TYPE_CHECKING:
         backends,
         footage,
         poster,
-        stored_jobs,
+        stored_job,
+        stored_requests,
         stored_video,
         summary,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from beat_trailer.api.stores import stored_runs
 from beat_trailer.api.trying import Trials
 from beat_trailer.api.working import working
 from beat_trailer.messages.base import Message, Rate, Span
@@ -15,6 +16,7 @@ from beat_trailer.messages.operations import Insert, Lock
 from beat_trailer.messages.run import JobRecord, RunSummary, Version
 from beat_trailer.settings import Agent, Settings
 from beat_trailer.store.inputs import check_unchanged
+from beat_trailer.store.runs import Request, VersionFolder
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -144,22 +146,28 @@ def footage(run: str | None = None, *, settings: Settings | None = None) -> Film
             check_unchanged(latest.brief, latest.analysis, home.cache)
             film = latest.analysis.film
         else:
-            brief = folders[-1].job().job.brief
-            film = probe_film(brief.film, brief.audio_track)
+            brief = folders[-1].request().brief
+            film = probe_film(brief.film, brief.audio_track, home.cache)
         return FilmBrowser(survey_film(film, home.cache), film.rate, home.settings)
 
 
 def summary(run: str | None = None, *, settings: Settings | None = None) -> RunSummary:
-    with working(settings) as home:
-        return home.runs.open(run).summary()
+    with stored_runs(settings) as runs:
+        return runs.open(run).summary()
 
 
-def stored_jobs(
+def stored_requests(
     run: str | None = None, *, settings: Settings | None = None
-) -> dict[int, JobRecord]:
+) -> dict[int, Request]:
     """Each request of a run by the number of its version, whether or not it was finished."""
-    with working(settings) as home:
-        return {folder.number: folder.job() for folder in home.runs.open(run).folders()}
+    with stored_runs(settings) as runs:
+        return {folder.number: folder.request() for folder in runs.open(run).folders()}
+
+
+def stored_job(run: str, number: int, *, settings: Settings | None = None) -> JobRecord:
+    """The whole of one of those requests."""
+    with stored_runs(settings) as runs:
+        return VersionFolder(runs.open(run).path / str(number)).job()
 
 
 def stored_video(

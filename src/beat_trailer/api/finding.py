@@ -45,11 +45,12 @@ def has_words(text: str, places: Iterable[str]) -> bool:
 
 
 def described(run: Run) -> RunDetails:
-    summary, records, cut = run.summary(), [folder.job() for folder in run.folders()], None
+    summary, requests, cut = run.summary(), [folder.request() for folder in run.folders()], None
     if summary.present:
         with suppress(InputError):
             cut = run.folder().version().cut
-    asked = records[0].job.operations
+    first = run.folders()[0].job().job
+    asked = first.operations
     title = next((op.text for op in asked if isinstance(op, SetTitle)), "")
     length_s = next((op.seconds for op in asked if isinstance(op, SetLength)), None)
     if cut:
@@ -59,8 +60,8 @@ def described(run: Run) -> RunDetails:
         name=read_label(run.path),
         title=title,
         length_s=length_s,
-        requests=[words for each in records if (words := each.job.instruction or each.asked)],
-        traits=_traits(records[-1].job.brief, cut, is_variant=bool(records[0].job.seen)),
+        requests=[each.words for each in requests if each.words],
+        traits=_traits(requests[-1].brief, cut, is_variant=bool(first.seen)),
         damaged=bool(summary.present and not cut),
     )
 

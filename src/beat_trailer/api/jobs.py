@@ -57,7 +57,7 @@ def carry_out(
     from beat_trailer.graph.driver import Paused, drive, forget
     from beat_trailer.graph.release_one import upgrade
 
-    output = output or Path(folder.job().output)
+    output = output or Path(folder.request().output)
     if not folder.finished:
         context = open_context(home.settings, folder, llm)
         try:
@@ -93,7 +93,7 @@ def version_meant(run: Run, present: Version, go_to: str | int) -> int:
         return go_to
     finished = [folder for folder in run.folders() if folder.finished]
     if go_to == "redo":
-        later = [each.number for each in finished if each.job().parent == present.number]
+        later = [each.number for each in finished if each.request().parent == present.number]
         if not later:
             raise InputError("Nothing has been undone, so there is nothing to redo.")
         return later[-1]

@@ -18,20 +18,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from beat_trailer.errors import InputError
 from beat_trailer.messages.base import Message
+from beat_trailer.messages.brief import Brief
 from beat_trailer.messages.conversation import Memory
 from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.run import Attention, Head, JobRecord, RunSummary, TraceEvent, Version
 from beat_trailer.store import release_one
 from beat_trailer.store.cut_file import files_named
-from beat_trailer.store.files import write_text, writing
+from beat_trailer.store.files import identity, write_text, writing
 
 Stored = TypeVar("Stored", bound=Message)
 OWN_FILE = re.compile(
@@ -39,6 +41,18 @@ OWN_FILE = re.compile(
     r"|[0-9]+/((order|order\.1|version)\.json|trace\.jsonl|delivered|(trailer|round-[0-9]+)\.mp4)"
 )
 """The path, from a run's folder, of each file that is stored there but the lock."""
+
+
+class Request(NamedTuple):
+    """A stored job without its cuts, which are most of the time that it takes to read."""
+
+    brief: Brief
+    words: str
+    by_hand: bool
+    """Whether it is an edited cut file."""
+    parent: int | None
+    output: str
+    thread: str
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,10 @@ class VersionFolder:
 
     def job(self) -> JobRecord:
         return _read(self.job_file, JobRecord, lambda order: release_one.job(order, self._cut_of))
+
+    def request(self) -> Request:
+        """A process reads it only once while the job's file is unchanged."""
+        return _request(self, identity(self.job_file))
 
     def version(self) -> Version:
         return _read(self.path / "version.json", Version, release_one.version)
@@ -122,7 +140,7 @@ class Run:
 
     def version(self, number: int | None = None) -> Version:
         """A finished version, with its inputs where the last request found them."""
-        version, latest = self.folder(number).version(), self.folders()[-1].job().job.brief
+        version, latest = self.folder(number).version(), self.folders()[-1].request().brief
         places = latest.places()
         in_cut = {name: path for name, path in places.items() if name in Cut.model_fields}
         rounds = [
@@ -165,7 +183,7 @@ class Run:
 
     def summary(self) -> RunSummary:
         folders = self.folders()
-        brief = folders[-1].job().job.brief
+        brief = folders[-1].request().brief
         return RunSummary(
             run=self.id,
             film=brief.film,
@@ -242,6 +260,13 @@ class Runs:
         if not re.fullmatch(r"[\w-]{1,64}", run_id) or not Run(self.root / run_id).folders():
             raise InputError(f"There is no run called {run_id}; list them with: beat runs")
         return Run(self.root / run_id)
+
+
+@lru_cache(maxsize=4096)
+def _request(folder: VersionFolder, _identity: str) -> Request:
+    record = folder.job()
+    job, words = record.job, record.job.instruction or record.asked
+    return Request(job.brief, words, bool(job.edited), record.parent, record.output, record.thread)
 
 
 def _read(

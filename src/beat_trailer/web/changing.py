@@ -45,7 +45,7 @@ def change(ask: Change, output: Path | None, settings: Settings, **options: Any)
 def _branch_tip(ask: Change, settings: Settings) -> int:
     """The version shown, or what the changes ahead of this one have made of it."""
     summary, line = api.summary(ask.run, settings=settings), [ask.version]
-    records = api.stored_jobs(ask.run, settings=settings)
+    records = api.stored_requests(ask.run, settings=settings)
     for number in summary.versions:
         if ask.newest and number > ask.newest and records[number].parent in line:
             line.append(number)

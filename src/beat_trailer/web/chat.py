@@ -1,6 +1,6 @@
 """A run's chat: its versions, and between them the answers that made none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,19 @@ from beat_trailer.store.files import writing
 from beat_trailer.web.wording import in_words
 
 
+class Made(Message):
+    """What the chat says of a version."""
+
+    number: int
+    parent: int | None
+    changes: int
+    """How many of the answer's first sentences list them."""
+    length_s: float
+    clips: int
+    lines: int
+    cards: int
+
+
 class Turn(Message):
     """A request and its answer."""
 
@@ -24,7 +37,7 @@ class Turn(Message):
     answer: list[str] = []
     notes: list[str] = []
     refused: bool = False
-    version: Version | None = None
+    version: Made | None = None
     """The one that it made."""
 
 
@@ -46,11 +59,9 @@ class Chats:
         path = self._path(run)
         return path.stat().st_size if path.exists() else 0
 
-    def turns(
-        self, run: str, versions: Sequence[Version], jobs: Mapping[int, JobRecord]
-    ) -> list[Turn]:
-        """The whole chat, oldest first. `jobs` has each version's request by its number."""
-        turns = [_turn_of(version, jobs[version.number]) for version in versions]
+    def turns(self, run: str, of_versions: Sequence[Turn]) -> list[Turn]:
+        """The whole chat, oldest first."""
+        turns = list(of_versions)
         for line in self._path(run).read_bytes().splitlines() if self.size(run) else []:
             with suppress(ValidationError):
                 turns.append(Turn.model_validate_json(line))
@@ -60,13 +71,21 @@ class Chats:
         return self.folder / f"{run}.jsonl"
 
 
-def _turn_of(version: Version, record: JobRecord) -> Turn:
-    job = record.job
+def turn_of(version: Version, record: JobRecord) -> Turn:
+    job, cut = record.job, version.cut
     words = in_words(version.instruction, job.operations, job.cut)
     return Turn(
         after=version.number,
         words="The cut file, as edited by hand" if job.edited else words,
         answer=[*version.changes, *version.replies],
         notes=version.notes,
-        version=version,
+        version=Made(
+            number=version.number,
+            parent=version.parent,
+            changes=len(version.changes),
+            length_s=cut.length_s,
+            clips=len(cut.clips),
+            lines=len(cut.lines),
+            cards=len(cut.cards),
+        ),
     )

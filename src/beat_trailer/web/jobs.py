@@ -31,6 +31,8 @@ class Jobs:
         """`work` does a job. `upgraded` brings a stored job's fields to today's format."""
         self.folder, self.work = folder, work
         self.ready = Event()
+        self.ended = 0
+        """How many jobs have ended, for `await_end`."""
         self._jobs: dict[str, Job] = {}
         self._chores: dict[str, Callable[[], None]] = {}
         self._changed, self._closing = Condition(), False
@@ -53,13 +55,18 @@ class Jobs:
     def close(self) -> None:
         with self._changed:
             self._closing = True
-            self._changed.notify()
+            self._changed.notify_all()
         if self._worker:
             self._worker.join(CLOSING_S)
 
     def all(self) -> list[Job]:
         with self._changed:
             return list(self._jobs.values())
+
+    def await_end(self, ended: int, longest_s: float) -> None:
+        """Return once more than `ended` jobs have ended, or after that time."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.ended != ended or self._closing, longest_s)
 
     def get(self, job_id: str) -> Job:
         if job := self._jobs.get(job_id):
@@ -76,7 +83,7 @@ class Jobs:
                     if old.run == job.run and old.state in ("done", "refused"):
                         del self._jobs[old.id]
             self._jobs[job.id] = job
-            self._changed.notify()
+            self._changed.notify_all()
 
     def cancel(self, job: Job) -> None:
         with self._changed:
@@ -90,7 +97,7 @@ class Jobs:
             if job.can_continue:
                 job.state, job.message, job.cancelled = "waiting", "", False
                 job.progress = Progress()
-                self._changed.notify()
+                self._changed.notify_all()
 
     def dismiss(self, job: Job) -> None:
         with self._changed:
@@ -102,7 +109,7 @@ class Jobs:
         """The chore gives way to any job, and is begun again afterwards."""
         with self._changed:
             self._chores.setdefault(name, chore)
-            self._changed.notify()
+            self._changed.notify_all()
 
     def save(self, job: Job) -> None:
         if job.state in ("done", "refused"):
@@ -155,6 +162,8 @@ class Jobs:
             state, message = "failed", OWN_FAULT
         with self._changed, suppress(OSError):
             job.message, job.state = message, state
+            self.ended += 1
+            self._changed.notify_all()
             self.save(job)
 
     def _attempt(self, chore: Callable[[], None]) -> bool:

@@ -99,8 +99,8 @@ class Orders:
                 time_range(ask.music_range)
             return Job(ask=ask, words=_make_words(film, music, ask.instruction, _options(ask)))
         if isinstance(ask, Resume):
-            records = api.stored_jobs(ask.run, settings=self.settings)
-            last = records[number := max(records)]
+            number = max(api.stored_requests(ask.run, settings=self.settings))
+            last = api.stored_job(ask.run, number, settings=self.settings)
             asked = last.job
             if asked.cut:
                 words = in_words(asked.instruction or last.asked, asked.operations, asked.cut)
@@ -132,7 +132,7 @@ class Orders:
             files = list(job.ask.files().values())
         else:
             records = self.work.records(job.run)
-            files = records[max(records)].job.brief.files() if records else []
+            files = records[max(records)].brief.files() if records else []
         folder = (self.library.uploads / key).resolve()
         return any(Path(file).resolve().parent == folder for file in files)
 

@@ -11,6 +11,8 @@ from beat_trailer.web.job import AGENTS
 from beat_trailer.web.pages import render
 from beat_trailer.web.studio import Studio
 
+PROGRESS_EVERY_S = 0.3
+
 
 def routes(studio: Studio) -> APIRouter:
     router, orders, jobs = APIRouter(), studio.orders, studio.jobs
@@ -25,8 +27,12 @@ def routes(studio: Studio) -> APIRouter:
         act[action](jobs.get(job_id))
 
     @router.get("/jobs", response_class=HTMLResponse)
-    def follow(run: str | None = None) -> str:
-        """A run's jobs, or with no run those that start one."""
+    def follow(run: str | None = None, after: int | None = None) -> str:
+        """A run's jobs, or with no run those that start one. Given the count of ended jobs that
+        the page last saw, the answer waits a moment for the next to end."""
+        if after is not None:
+            jobs.await_end(after, PROGRESS_EVERY_S)
+        ended = jobs.ended
         orders.settle()
         # Copies, made before the run is read, so that a job is never done ahead of its version.
         everything = [job.model_copy() for job in jobs.all()]
@@ -36,6 +42,7 @@ def routes(studio: Studio) -> APIRouter:
             "jobs.html",
             jobs=[j for j in everything if (j.run == run if run else j.ask.kind in kinds)],
             queue=[job.id for job in everything if job.active],
+            ended=ended,
             ready=jobs.ready.is_set(),
             summary=summary,
             chat_size=studio.chats.size(summary.run) if summary else 0,

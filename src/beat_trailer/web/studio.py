@@ -1,7 +1,7 @@
 """What the server holds."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from beat_trailer import api
@@ -11,10 +11,12 @@ from beat_trailer.errors import InputError
 from beat_trailer.messages.run import RunSummary, Version
 from beat_trailer.settings import Settings
 from beat_trailer.store.studio import StudioStore
-from beat_trailer.web.chat import Chats, Turn
+from beat_trailer.web.chat import Chats, Turn, turn_of
 from beat_trailer.web.film_cache import FilmCache
 from beat_trailer.web.orders import Orders
 from beat_trailer.web.plain import plainly
+
+MOST_TURNS = 4096
 
 
 class Studio:
@@ -32,7 +34,9 @@ class Studio:
         self.orders = Orders(settings, self.library, self.chats)
         self.jobs = self.orders.jobs
         self.film_cache = FilmCache(lambda run: api.footage(run, settings=settings))
-        self.plainly = partial(plainly, settings=settings)
+        # Each edit draws the whole chat again, and a finished version is never rewritten.
+        self.plainly = lru_cache(4 * MOST_TURNS)(partial(plainly, settings=settings))
+        self._turn_of = lru_cache(MOST_TURNS)(self._read_turn)
 
     def version(self, run: str, number: int) -> Version:
         version = api.trace(run, number, settings=self.settings).version
@@ -43,17 +47,8 @@ class Studio:
         return api.summary(run, settings=self.settings)
 
     def turns(self, run: str) -> list[Turn]:
-        versions = api.versions(run, settings=self.settings)
-        turns = self.chats.turns(run, versions, api.stored_jobs(run, settings=self.settings))
-        return [
-            turn.model_copy(
-                update={
-                    "answer": [self.plainly(each) for each in turn.answer],
-                    "notes": [self.plainly(each) for each in turn.notes],
-                }
-            )
-            for turn in turns
-        ]
+        made = [self._turn_of(run, number) for number in self.summary(run).versions]
+        return [self._plain(turn) for turn in self.chats.turns(run, made)]
 
     def search(self, run: str, number: int, text: str) -> Search:
         footage, version = self.film_cache.footage(run), self.version(run, number)
@@ -63,3 +58,11 @@ class Studio:
         if not found.whole_story:
             self.jobs.when_idle(run, lambda: footage.look_at_spoilers(version))
         return found
+
+    def _read_turn(self, run: str, number: int) -> Turn:
+        record = api.stored_job(run, number, settings=self.settings)
+        return turn_of(self.version(run, number), record)
+
+    def _plain(self, turn: Turn) -> Turn:
+        answer, notes = (list(map(self.plainly, each)) for each in (turn.answer, turn.notes))
+        return turn.model_copy(update={"answer": answer, "notes": notes})

@@ -10,9 +10,9 @@ from beat_trailer import api
 from beat_trailer.api.library import Library
 from beat_trailer.errors import BeatError, InputError
 from beat_trailer.messages.cut import Cut
-from beat_trailer.messages.run import JobRecord
 from beat_trailer.progress import Event, listening, note
 from beat_trailer.settings import Settings
+from beat_trailer.store.runs import Request
 from beat_trailer.store.studio import StudioStore
 from beat_trailer.tools.times import time_range
 from beat_trailer.web.asks import Change, Export, Make, Resume
@@ -63,10 +63,10 @@ class Work:
             return "unfinished"
         return "finished" if job.number in summary.versions else "unasked"
 
-    def records(self, run: str | None) -> dict[int, JobRecord]:
+    def records(self, run: str | None) -> dict[int, Request]:
         """A run's requests: none if it is gone, or cannot be read."""
         with suppress(InputError):
-            return api.stored_jobs(run, settings=self.settings) if run else {}
+            return api.stored_requests(run, settings=self.settings) if run else {}
         return {}
 
     def _carry_out(self, job: Job, ask: Make | Resume | Change) -> api.Result:
@@ -105,7 +105,7 @@ class Work:
 
     def _resume(self, job: Job, show: Callable[[Cut], None]) -> api.Result:
         assert job.run
-        records = api.stored_jobs(job.run, settings=self.settings)
+        records = api.stored_requests(job.run, settings=self.settings)
         output = self._new_place(job.run, Path(records[max(records)].output))
         # A run that was started with --review pauses once more.
         while True:
@@ -124,7 +124,7 @@ class Work:
         note(f"The folder {was.parent} is gone, so the trailer is now kept by the studio.")
         return self.store.trailer(run, film)
 
-    def _link(self, job: Job, before: dict[int, JobRecord] | None) -> None:
+    def _link(self, job: Job, before: dict[int, Request] | None) -> None:
         """Note which stored request is the job's, if any. The run had `before` when it began."""
         if isinstance(job.ask, Make):
             job.run = self._run_made_by(job)
@@ -133,7 +133,7 @@ class Work:
         number = min(records, default=0) if isinstance(job.ask, Make) else last
         record, known = records.get(number), {each.thread for each in (before or {}).values()}
         # An edited cut file becomes a version first, and resuming that would lose the request.
-        if record and not record.job.edited and record.thread not in known:
+        if record and not record.by_hand and record.thread not in known:
             job.number, job.thread = number, record.thread
         else:
             job.number = job.thread = None
@@ -164,7 +164,7 @@ class Work:
         if isinstance(job.ask, Make):
             files = job.ask.files()
         elif records := self.records(job.run):
-            files = records[max(records)].job.brief.places()
+            files = records[max(records)].brief.places()
         else:
             return None
         for role, name in files.items():

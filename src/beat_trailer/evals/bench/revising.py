@@ -32,9 +32,10 @@ REPEATS = 3
 PATIENCE_MS = 300_000
 AWAIT_PICTURE = """() => {
   const [video, heading] = ["#trailer", "#heading"].map((id) => document.querySelector(id));
-  const [source, stamp] = [video.src, heading.dataset.stamp];
+  const answers = () => document.querySelectorAll(".turn:not(:has(.made))").length;
+  const [source, answered] = [video.src, answers()];
   window.played = new Promise((resolve) => new MutationObserver((_, observer) => {
-    if (heading.dataset.stamp === stamp) return;
+    if (video.src === source && answers() === answered) return;
     observer.disconnect();
     if (video.src === source) return resolve(false);
     video.addEventListener("error", () => resolve(false), { once: true });
@@ -82,8 +83,8 @@ def studio(bench: "Bench") -> Iterator[Ratio]:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.goto(address.replace("/?", f"/runs/{run}?"))
-        # A search is answered once the studio has loaded what it loads at its start.
-        page.evaluate("url => fetch(url).then(() => {})", f"/runs/{run}/1/shots?text=a")
+        # The lines are listed once the studio has loaded what it loads at its start.
+        page.evaluate("url => fetch(url).then(() => {})", f"/runs/{run}/1/lines")
         page.reload()
         page.locator("#trailer[src]").wait_for(state="attached")
         clips = iter(range(page.locator(".lanes .picture [data-id]").count() // 3, sys.maxsize))

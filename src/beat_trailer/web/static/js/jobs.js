@@ -3,7 +3,7 @@
 import { morph, onClick, one } from "./dom.js";
 import { fetchPage, request, warn, withJson } from "./server.js";
 
-const [BUSY_MS, IDLE_MS] = [300, 2000];
+const IDLE_MS = 2000;
 
 /** `context()` is added to every ask. `seen(list)` is awaited before each new list is shown. */
 export function followJobs(address, { context = () => ({}), seen, shown = () => {} }) {
@@ -19,10 +19,13 @@ export function followJobs(address, { context = () => ({}), seen, shown = () => 
   }
 
   async function follow() {
-    for (let failed = false; ; ) {
+    for (let [failed, busy] = [false, false]; ; ) {
+      // While there is work, the server holds its answer for a moment, or until a job ends.
+      const url = new URL(address, location);
+      if (busy && !stale) url.searchParams.set("after", list.dataset.ended);
       stale = false;
       try {
-        const fresh = one("#jobs", await fetchPage(address));
+        const fresh = one("#jobs", await fetchPage(url));
         await seen(fresh);
         morph(list, fresh);
         shown(list, asked);
@@ -32,10 +35,11 @@ export function followJobs(address, { context = () => ({}), seen, shown = () => 
         failed = true;
         warn(error.message);
       }
-      if (stale) continue;
+      busy = Number(list.dataset.busy) && !failed;
+      if (stale || busy) continue;
       await new Promise((resolve) => {
         wake = resolve;
-        setTimeout(resolve, Number(list.dataset.busy) && !failed ? BUSY_MS : IDLE_MS);
+        setTimeout(resolve, IDLE_MS);
       });
     }
   }
