@@ -1,5 +1,6 @@
 """Editing by hand in a real browser. Each edit is checked in the stored cut."""
 
+import re
 import shutil
 import wave
 from zipfile import ZipFile
@@ -12,9 +13,11 @@ from support.speech import speak
 from support.studio import wait_until
 
 from beat_trailer import api
+from beat_trailer.graph import nodes
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.messages.cut import Card, Clip, Cue, Line
 from beat_trailer.messages.film import shot_at
+from beat_trailer.progress import stage
 from beat_trailer.tools.editing.grid import edges_of
 from beat_trailer.tools.editing.items import find
 from beat_trailer.tools.media.probe import probe_film
@@ -342,3 +345,38 @@ def test_a_crop_is_dragged_and_a_cut_down_and_a_package_delivered(room):
     (edl,) = (name for name in package.namelist() if name.endswith(".edl"))
     assert "01:00:00:00" in package.read(edl).decode()
     assert room.cut.length_s == 24
+
+
+def test_an_edit_plays_while_it_is_checked_and_is_taken_back_if_it_is_cancelled(room, monkeypatch):
+    page, clips, held, criticise = room.page, room.cut.clips, [True], nodes.criticise
+    screen = page.locator("#trailer")
+
+    def slowly(*arguments, **options):
+        wait_until(lambda: not held)
+        with stage("Checking"):
+            return criticise(*arguments, **options)
+
+    def trim(clip):
+        job = room.sent(room.drag, edge(room, clip, "end"), by_frames=-BEAT)
+        expect(screen).to_have_attribute("src", re.compile("^blob:"))
+        wait_until(lambda: played_s(screen) >= 0)
+        assert room.studio.summary(room.run).present == 2
+        return job
+
+    monkeypatch.setattr(nodes, "criticise", slowly)
+    job = trim(clips[0])
+    room.button("Cancel").click()
+    wait_until(lambda: job.cancelled)
+    held.clear()
+    expect(screen).to_have_attribute("src", f"/runs/{room.run}/2/trailer.mp4")
+    room.button("Dismiss").click()
+    room.settle()
+
+    held.append(True)
+    trim(clips[1])
+    source = screen.get_attribute("src")
+    held.clear()
+    room.settle()
+    assert screen.get_attribute("src") == source
+    room.press("[")
+    expect(screen).to_have_attribute("src", f"/runs/{room.run}/2/trailer.mp4")

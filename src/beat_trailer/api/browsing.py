@@ -179,6 +179,16 @@ def stored_video(
         return video.resolve(strict=True)
 
 
+def first_render(run: str, number: int, *, settings: Settings | None = None) -> bytes | None:
+    """The video of a request's first round, from when it is rendered until the request ends."""
+    with stored_runs(settings) as runs:
+        folder = VersionFolder(runs.open(run).path / str(number))
+        try:
+            return folder.round_video(0).read_bytes()
+        except FileNotFoundError:
+            return None
+
+
 def poster(
     run: str | None = None, version: int | None = None, *, settings: Settings | None = None
 ) -> bytes:

@@ -300,6 +300,11 @@ class Cut(Message):
         return self.rate.seconds(self.frames)
 
     @property
+    def waits(self) -> bool:
+        """Whether anything is left for the Aligner to choose."""
+        return bool(self.gaps) or self.word_gaps != WordGaps()
+
+    @property
     def mostly_gaps(self) -> bool:
         """As a first cut is until the Aligner has filled it."""
         return 2 * sum(gap.frames for gap in self.gaps) > self.hit_frame

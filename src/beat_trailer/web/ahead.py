@@ -39,10 +39,10 @@ def steps_ahead(jobs: Sequence[Job], summary: RunSummary, shown: int) -> list[St
     return steps
 
 
-def stamp_of(steps: Sequence[Step]) -> str:
-    """It changes when `foreseen` may."""
+def stamp_of(steps: Sequence[Step], waits: bool) -> str:
+    """It changes when `foreseen` may. A choice changes only a foreseen cut that `waits` for one."""
     known = (step for step in steps if step.operations or step.chosen)
-    return " ".join(step.job + "+" * bool(step.chosen) for step in known)
+    return " ".join(step.job + ("+" * bool(step.chosen) if waits else "=") for step in known)
 
 
 def foreseen(

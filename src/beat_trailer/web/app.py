@@ -1,5 +1,6 @@
 """The studio's web application, and the server that runs it."""
 
+import gc
 import mimetypes
 import secrets
 import socket
@@ -23,9 +24,14 @@ from beat_trailer.web.studio import Studio
 
 
 def create_app(studio: Studio, token: str, port: int) -> FastAPI:
+    def prepare() -> None:
+        api.warm_up(settings=studio.settings)
+        # What is loaded stays, and each search of it for garbage would hold up an edit.
+        gc.freeze()
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        studio.jobs.start(lambda: api.warm_up(settings=studio.settings))
+        studio.jobs.start(prepare)
         yield
         studio.jobs.close()
 

@@ -12,8 +12,8 @@ from beat_trailer.web.pages import failure_page
 LOOPBACK = "127.0.0.1"
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; style-src-attr 'unsafe-inline'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'"
+        "default-src 'self'; media-src 'self' blob:; style-src-attr 'unsafe-inline'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",

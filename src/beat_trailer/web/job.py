@@ -61,11 +61,21 @@ class Job(BaseModel):
     file: Path | None = None
     """What an export wrote."""
     cancelled: bool = Field(False, exclude=True)
+    parent: int | None = Field(None, exclude=True)
+    """The version that it changes, while it runs."""
     progress: Progress = Field(default_factory=Progress, exclude=True)
 
     @property
     def active(self) -> bool:
         return self.state in ("waiting", "running")
+
+    @property
+    def is_playable(self) -> bool:
+        """Whether it is an edit by hand whose first render is made, and is now being checked."""
+        progress = self.progress
+        rendered = progress.rounds == 1 and "Assembler" in progress.spent_s
+        at_work = self.state == "running" and self.ask.kind == "edit"
+        return bool(at_work and rendered and self.number and progress.cut)
 
     @property
     def can_continue(self) -> bool:

@@ -31,8 +31,8 @@ class Jobs:
         """`work` does a job. `upgraded` brings a stored job's fields to today's format."""
         self.folder, self.work = folder, work
         self.ready = Event()
-        self.ended = 0
-        """How many jobs have ended, for `await_end`."""
+        self.news = 0
+        """Counts what a page should show without delay: a render, and the end of a job."""
         self._jobs: dict[str, Job] = {}
         self._chores: dict[str, Callable[[], None]] = {}
         self._changed, self._closing = Condition(), False
@@ -63,10 +63,10 @@ class Jobs:
         with self._changed:
             return list(self._jobs.values())
 
-    def await_end(self, ended: int, longest_s: float) -> None:
-        """Return once more than `ended` jobs have ended, or after that time."""
+    def await_news(self, seen: int, longest_s: float) -> None:
+        """Return once `news` is past `seen`, or after that time."""
         with self._changed:
-            self._changed.wait_for(lambda: self.ended != ended or self._closing, longest_s)
+            self._changed.wait_for(lambda: self.news != seen or self._closing, longest_s)
 
     def get(self, job_id: str) -> Job:
         if job := self._jobs.get(job_id):
@@ -143,6 +143,8 @@ class Jobs:
     def _do(self, job: Job) -> None:
         def listen(event: progress.Event) -> None:
             job.progress.hear(event)
+            if (event.kind, event.text) == ("end", "Assembler"):
+                self._announce()
             # What has just ended is kept.
             if event.kind in ("start", "progress") and (job.cancelled or self._closing):
                 raise Interrupted
@@ -162,9 +164,13 @@ class Jobs:
             state, message = "failed", OWN_FAULT
         with self._changed, suppress(OSError):
             job.message, job.state = message, state
-            self.ended += 1
-            self._changed.notify_all()
+            self._announce()
             self.save(job)
+
+    def _announce(self) -> None:
+        with self._changed:
+            self.news += 1
+            self._changed.notify_all()
 
     def _attempt(self, chore: Callable[[], None]) -> bool:
         """False if it gave way. If it fails, whatever needed it will meet the cause and say so."""

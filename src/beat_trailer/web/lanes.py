@@ -76,7 +76,7 @@ def _blocks(cut: Cut, items: list[AnyItem]) -> list[Block]:
 
 def _text(cut: Cut, item: AnyItem) -> str:
     if isinstance(item, Clip):
-        return str(cut.clips.index(item) + 1)
+        return str([clip.id for clip in cut.clips].index(item.id) + 1)
     under = slates_under(cut, item) if isinstance(item, Card) else []
     return " · ".join(filter(None, map(label, [item, *under])))
 

@@ -7,6 +7,7 @@ from fastapi.responses import FileResponse
 from starlette.requests import ClientDisconnect
 
 from beat_trailer import api
+from beat_trailer.api.browsing import first_render
 from beat_trailer.errors import InputError
 from beat_trailer.web.pages import FONT
 from beat_trailer.web.studio import Studio
@@ -51,6 +52,14 @@ def routes(studio: Studio) -> APIRouter:
     def cut(run: str, version: int) -> Response:
         text = studio.version(run, version).cut.model_dump_json(indent=2)
         return Response(text, media_type="application/json")
+
+    @router.get("/jobs/{job_id}/render.mp4")
+    def render(job_id: str) -> Response:
+        """Whole, since the file is about to become a version's. Nothing once it has."""
+        job, video = studio.jobs.get(job_id), None
+        if job.is_playable and job.run and job.number:
+            video = first_render(job.run, job.number, settings=settings)
+        return Response(video, 200 if video else 204, {"Cache-Control": "no-store"}, "video/mp4")
 
     @router.get("/jobs/{job_id}/file")
     def export(job_id: str) -> Response:

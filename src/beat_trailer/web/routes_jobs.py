@@ -28,11 +28,11 @@ def routes(studio: Studio) -> APIRouter:
 
     @router.get("/jobs", response_class=HTMLResponse)
     def follow(run: str | None = None, after: int | None = None) -> str:
-        """A run's jobs, or with no run those that start one. Given the count of ended jobs that
-        the page last saw, the answer waits a moment for the next to end."""
+        """A run's jobs, or with no run those that start one. Given the count of the news that
+        the page last saw, the answer waits a moment for more."""
         if after is not None:
-            jobs.await_end(after, PROGRESS_EVERY_S)
-        ended = jobs.ended
+            jobs.await_news(after, PROGRESS_EVERY_S)
+        news = jobs.news
         orders.settle()
         # Copies, made before the run is read, so that a job is never done ahead of its version.
         everything = [job.model_copy() for job in jobs.all()]
@@ -42,7 +42,7 @@ def routes(studio: Studio) -> APIRouter:
             "jobs.html",
             jobs=[j for j in everything if (j.run == run if run else j.ask.kind in kinds)],
             queue=[job.id for job in everything if job.active],
-            ended=ended,
+            news=news,
             ready=jobs.ready.is_set(),
             summary=summary,
             chat_size=studio.chats.size(summary.run) if summary else 0,

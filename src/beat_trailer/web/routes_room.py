@@ -52,7 +52,7 @@ def routes(studio: Studio) -> APIRouter:
             "run": run,
             "version": version,
             "cut": cut,
-            "ahead": stamp_of(steps),
+            "ahead": stamp_of(steps, cut.waits),
             "refusals": [studio.plainly(each) for each in refusals],
             "stored": {item.id for item in version.cut.items()},
             "still": lambda frame: "" if missing else f"/runs/{run}/stills/{frame}",
@@ -98,8 +98,8 @@ def routes(studio: Studio) -> APIRouter:
         """The parts that a queued edit changes. Nothing, while their stamp is the `known` one, or
         once another version than `present` is the present one, as the page is then drawn whole."""
         summary = studio.summary(run)
-        stamp = stamp_of(steps_ahead(studio.jobs.all(), summary, number))
-        if stamp == known or summary.present != present:
+        steps = steps_ahead(studio.jobs.all(), summary, number)
+        if known in (stamp_of(steps, True), stamp_of(steps, False)) or summary.present != present:
             return ""
         return render("ahead.html", **drawn(summary, studio.version(run, number)))
 

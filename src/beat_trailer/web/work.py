@@ -134,7 +134,7 @@ class Work:
         record, known = records.get(number), {each.thread for each in (before or {}).values()}
         # An edited cut file becomes a version first, and resuming that would lose the request.
         if record and not record.by_hand and record.thread not in known:
-            job.number, job.thread = number, record.thread
+            job.number, job.thread, job.parent = number, record.thread, record.parent
         else:
             job.number = job.thread = None
 

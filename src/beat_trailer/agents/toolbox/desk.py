@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from beat_trailer.agents.filling import fill_or_hold
 from beat_trailer.agents.toolbox.mandates import Mandate
-from beat_trailer.messages.cut import Cut, WordGaps
+from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.operations import Operation, SetOutline
 from beat_trailer.progress import Event, listening, muted, note
 from beat_trailer.tools.editing.material import Material
@@ -50,7 +50,7 @@ class Desk:
 
         with muted(), listening(keep):
             cut = self.mandate.carry_out(self.cut, operation, self.material)
-            waits = cut.gaps or cut.word_gaps != WordGaps()
+            waits = cut.waits
             if waits and (isinstance(operation, SetOutline) or not self.cut.mostly_gaps):
                 cut, _ = fill_or_hold(cut, self.material)
         self.steps.append(Step(operation, cut, notes))

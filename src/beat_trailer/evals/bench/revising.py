@@ -31,7 +31,7 @@ ONE_CLIP = ("drop the third last clip", "swap clips 3 and 4", "replace clip 5")
 REPEATS = 3
 PATIENCE_MS = 300_000
 AWAIT_PICTURE = """() => {
-  const [video, heading] = ["#trailer", "#heading"].map((id) => document.querySelector(id));
+  const video = document.querySelector("#trailer");
   const answers = () => document.querySelectorAll(".turn:not(:has(.made))").length;
   const [source, answered] = [video.src, answers()];
   window.played = new Promise((resolve) => new MutationObserver((_, observer) => {
@@ -40,9 +40,9 @@ AWAIT_PICTURE = """() => {
     if (video.src === source) return resolve(false);
     video.addEventListener("error", () => resolve(false), { once: true });
     video.play().then(() => video.requestVideoFrameCallback(() => (video.pause(), resolve(true))));
-  }).observe(heading, { attributes: true }));
+  }).observe(document.body, { attributeFilter: ["src", "data-stamp"], subtree: true }));
 }"""
-"""`played` tells, once the next edit is answered, whether its version has shown a moving frame."""
+"""`played` tells, once the next edit is answered, whether its render has shown a moving frame."""
 
 
 def render(bench: "Bench") -> Iterator[Ratio]:
@@ -71,7 +71,7 @@ def revise(bench: "Bench") -> Iterator[Ratio]:
 
 
 def studio(bench: "Bench") -> Iterator[Ratio]:
-    """From the key or click that applies an edit until the new version shows a moving frame."""
+    """From the key or click that applies an edit until its render shows a moving frame."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not (chromium and find_spec("playwright")):
         note("The studio is not timed, because that needs the bench extra and Chromium.")
@@ -168,8 +168,10 @@ def _edit_s(
         page.evaluate(AWAIT_PICTURE)
         started = time.perf_counter()
         apply()
-        if page.evaluate("window.played"):
-            return time.perf_counter() - started
+        played, seconds = page.evaluate("window.played"), time.perf_counter() - started
+        page.locator("#jobs[data-busy='0']").wait_for(state="attached")
+        if played:
+            return seconds
     raise BeatError("Too few clips could be edited and played; time a longer trailer.")
 
 

@@ -20,9 +20,9 @@ export function followJobs(address, { context = () => ({}), seen, shown = () => 
 
   async function follow() {
     for (let [failed, busy] = [false, false]; ; ) {
-      // While there is work, the server holds its answer for a moment, or until a job ends.
+      // While there is work, the server holds its answer for a moment, or until it has news.
       const url = new URL(address, location);
-      if (busy && !stale) url.searchParams.set("after", list.dataset.ended);
+      if (busy && !stale) url.searchParams.set("after", list.dataset.news);
       stale = false;
       try {
         const fresh = one("#jobs", await fetchPage(url));

@@ -52,7 +52,7 @@ export function load(source, poster, timing) {
     [video.src, video.poster] = [source, poster];
     if (at) seek(at);
     if (playing) video.play();
-  }
+  } else if (video.hasAttribute("poster")) video.poster = poster;
   tell();
 }
 

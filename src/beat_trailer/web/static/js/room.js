@@ -10,7 +10,7 @@ import { drawOpenPane } from "./film.js";
 import { redrawGesture } from "./gesture.js";
 import { followJobs } from "./jobs.js";
 import "./keys.js";
-import { load } from "./player.js";
+import { loadPicture, seeRender } from "./picture.js";
 import { fetchPage } from "./server.js";
 import { searchAgain } from "./shots.js";
 import { drawPlayhead } from "./timeline.js";
@@ -48,7 +48,7 @@ function settleCut() {
 }
 
 function settle() {
-  load(shown.video, shown.poster, shown);
+  loadPicture();
   settleCut();
   searchAgain();
   drawOpenPane();
@@ -62,11 +62,14 @@ const ask = followJobs(`/jobs?run=${shown.run}`, {
     if (kind === "resume") return {};
     return kind === "export" ? place() : { ...place(), branch: "past" in shown };
   },
-  seen({ dataset: { stamp, present, busy } }) {
+  async seen(list) {
+    const { stamp, present, busy } = list.dataset;
     // A question about an earlier version is answered with that version still shown.
     const stays = "past" in shown && present === shown.present;
-    if (stamp !== shown.stamp) return showVersion(stays && shown.version);
-    return (Number(busy) || ahead.stamp) && showAhead();
+    const behind = stamp !== shown.stamp;
+    if (behind) await showVersion(stays && shown.version);
+    await seeRender(one("[data-render]", list)?.dataset);
+    if (!behind && (Number(busy) || ahead.stamp)) await showAhead();
   },
   shown(list, asked) {
     for (const link of all("[data-file-of]", list)) {
