@@ -19,8 +19,6 @@ from beat_trailer.errors import BeatError
 from beat_trailer.evals.bench.timing import Ratio, timed, timed_beat, timed_ffmpeg
 from beat_trailer.progress import note
 from beat_trailer.settings import load_settings
-from beat_trailer.tools.delivery.render import aac
-from beat_trailer.tools.delivery.render.picture import H264
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -28,6 +26,8 @@ if TYPE_CHECKING:
     from beat_trailer.evals.bench.cases import Bench
 
 ONE_CLIP = ("drop the third last clip", "swap clips 3 and 4", "replace clip 5")
+PLAIN = "-c:v libx264 -preset veryfast -crf 18 -c:a aac -b:a 320k -aac_coder fast"
+"""The yardstick has settings of its own, so that it does not move when BEAT's do."""
 REPEATS = 3
 PATIENCE_MS = 300_000
 AWAIT_PICTURE = """() => {
@@ -111,10 +111,7 @@ def _against_transcode(bench: "Bench", work: str, seconds: float, remark: str = 
 
 @cache
 def _transcode_s(trailer: Path) -> float:
-    codecs = {name: H264[name] for name in ("vcodec", "preset", "crf")} | {"acodec": "aac"}
-    codecs |= {f"{name}:a": value for name, value in aac.OPTIONS.items()}
-    options = [part for name, value in codecs.items() for part in (f"-{name}", value)]
-    return timed_ffmpeg("-i", trailer, *options, trailer.with_name("plain.mp4")).seconds
+    return timed_ffmpeg("-i", trailer, *PLAIN.split(), trailer.with_name("plain.mp4")).seconds
 
 
 def _first_version(bench: "Bench") -> str:
