@@ -38,7 +38,7 @@ COMMANDS = {
     "eval": "arena.evaluate",
 }
 """Each one's module and function. Only the module of the command that is run is imported."""
-WITH_AGENTS = ("revise", "chat", "resume")
+WITH_AGENTS = ("make", "revise", "chat", "resume")
 CLOUD_CLIENTS = ("langsmith.types", "langgraph_sdk")
 """LangGraph takes one type from each, and the rest of them would be half of its import."""
 
@@ -68,6 +68,8 @@ def _loaded(arguments: list[str]) -> typer.Typer:
     if command in WITH_AGENTS and "--help" not in arguments:
         import_module("beat_trailer.graph.driver")
     gc.freeze()
+    # Later imports would set off several searches of every object, a tenth of a second each.
+    gc.set_threshold(*gc.get_threshold()[:2], 200)
     gc.enable()
     return app
 
