@@ -5,6 +5,8 @@ Building takes half a second, so no converted copy of a model is kept on disk.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beat_trailer.tools.models.hub import read_weight
-from beat_trailer.tools.threads import cores
+from beat_trailer.tools.threads import cores, once
 
 Value = str
 """The name of a tensor in the graph."""
@@ -83,25 +85,24 @@ class Graph:
     def runner(self, inputs: list[Value], output: Value) -> Run:
         """A function from float32 inputs to `output`, which several threads may call at once."""
         import onnxruntime
-        from onnx import TensorProto, helper
 
         # Integer weights are built in, as the runtime rearranges those once for speed. The rest
         # are passed with each call, so that it holds no second copy of them.
         built_in = {name: x for name, x in self._arrays.items() if x.dtype == np.int8}
         passed = {name: x for name, x in self._arrays.items() if name not in built_in}
-        *given, found = (
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
-            for name in (*inputs, *passed, output)
-        )
-        nodes = [helper.make_node(*node, **attributes) for *node, attributes in self._nodes]
-        outside = {"data_type": TensorProto.INT8, "data_location": TensorProto.EXTERNAL}
-        constants = [
-            TensorProto(name=name, dims=x.shape, external_data=[NOWHERE], **outside)
-            for name, x in built_in.items()
-        ]
-        model = helper.make_model(
-            helper.make_graph(nodes, self.prefix, given, [found], constants),
-            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED["domain"], 1)],
+        onnx = _protos()
+        floats = {"tensor_type": {"elem_type": onnx.TensorProto.FLOAT}}
+        *given, found = ({"name": name, "type": floats} for name in (*inputs, *passed, output))
+        outside = {
+            "data_type": onnx.TensorProto.INT8,
+            "data_location": "EXTERNAL",
+            "external_data": [NOWHERE],
+        }
+        constants = [{"name": name, "dims": x.shape} | outside for name, x in built_in.items()]
+        graph = {"name": self.prefix, "input": given, "output": [found], "initializer": constants}
+        model = onnx.ModelProto(
+            graph=graph | {"node": [_node(*each) for each in self._nodes]},
+            opset_import=[{"domain": "", "version": 17}, FUSED | {"version": 1}],
             ir_version=10,
         )
         options = onnxruntime.SessionOptions()
@@ -118,3 +119,29 @@ class Graph:
     def _constant(self, array: NDArray) -> Value:
         self._arrays[name := f"constant {len(self._arrays)}"] = np.ascontiguousarray(array)
         return name
+
+
+def _node(
+    operator: str, inputs: list[Value], outputs: list[Value], attributes: dict[str, Any]
+) -> dict[str, Any]:
+    """The fields of a `NodeProto`. An attribute is an integer, a float or a list of integers."""
+    kinds = {int: ("INT", "i"), float: ("FLOAT", "f"), list: ("INTS", "ints")}
+    own = [(name, *kinds[type(x)], x) for name, x in attributes.items() if name != "domain"]
+    return {
+        "op_type": operator,
+        "domain": attributes.get("domain", ""),
+        "input": inputs,
+        "output": outputs,
+        "attribute": [{"name": name, "type": kind, slot: x} for name, kind, slot, x in own],
+    }
+
+
+@once
+def _protos() -> Any:
+    """ONNX's message classes alone. The whole package takes 0.7 s to import, for ml_dtypes."""
+    package = find_spec("onnx")
+    spec = package and PathFinder.find_spec("onnx_ml_pb2", package.submodule_search_locations)
+    assert spec and spec.loader
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
