@@ -11,6 +11,8 @@ const drawn = {};
 let open = null;
 
 async function draw(name) {
+  // Whatever was opened or ticked in another version's pane would be lost when this one arrives.
+  if (drawn[name] !== address(name)) one(`#${name}`).ariaBusy = true;
   const wanted = (drawn[name] = address(name));
   try {
     const page = await fetchPage(wanted);
@@ -23,7 +25,7 @@ async function draw(name) {
     }
     for (const form of all(`#${name} form:not(:focus-within)`)) form.reset();
   } catch (error) {
-    drawn[name] = null;
+    drawn[name] = one(`#${name}`).ariaBusy = null;
     one(`#${name}`).replaceChildren(error.message);
   }
 }
