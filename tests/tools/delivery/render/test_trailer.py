@@ -15,9 +15,9 @@ from beat_trailer.messages.cut import Card, Clip
 from beat_trailer.messages.media import Box
 from beat_trailer.messages.render import RenderOptions
 from beat_trailer.store.cache import Cache
-from beat_trailer.tools.delivery.render import trailer as rendering
 from beat_trailer.tools.delivery.render.canvas import frame_size
 from beat_trailer.tools.delivery.render.trailer import render_trailer
+from beat_trailer.tools.delivery.render.workers import workers_for
 from beat_trailer.tools.media.probe import probe_film
 
 
@@ -193,9 +193,9 @@ def test_a_copy_of_the_film_is_accepted_and_never_overwritten(cut, cache, tmp_pa
 )
 def test_workers_follow_the_cores_and_the_memory(cut, monkeypatch, height, cores, free_gb, workers):
     film = probe_film(cut.film).model_copy(update={"width": height * 16 // 9, "height": height})
-    monkeypatch.setattr(rendering, "cores", lambda: cores)
+    monkeypatch.setattr("beat_trailer.tools.delivery.render.workers.cores", lambda: cores)
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=free_gb * 10**9))
-    assert rendering._workers(film, frame_size(film, Box(), RenderOptions())) == workers
+    assert workers_for(film, frame_size(film, Box(), RenderOptions())) == workers
 
 
 def test_slow_motion_repeats_frames_evenly(cut, cache, tmp_path):

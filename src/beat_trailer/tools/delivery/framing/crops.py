@@ -14,6 +14,7 @@ from beat_trailer.tools.delivery.framing.interest import Maps, detail_of
 from beat_trailer.tools.delivery.framing.looks import MOMENTS, Looks, look_at
 from beat_trailer.tools.delivery.framing.path import PLACES, best_path, framing_of, framing_of_heads
 from beat_trailer.tools.delivery.framing.speaker import favouring, speakers_look
+from beat_trailer.tools.delivery.render.workers import looking_at
 
 NEARLY_WHOLE = 0.97
 """A crop that keeps this share of the picture is simply centred."""
@@ -35,13 +36,17 @@ def find_crops(
     ratio = ASPECTS[shape] * film.height * cut.picture.height / (film.width * cut.picture.width)
     axis, share = int(ratio > 1), min(ratio, 1 / ratio)
     crops = []
-    with stage("Finding what to frame") as report:
-        for clip in clips:
-            if clip.focus is not None or share > NEARLY_WHOLE:
+
+    def look(clip: Clip) -> Looks | None:
+        fixed = clip.focus is not None or share > NEARLY_WHOLE
+        return None if fixed else look_at(film, cut.picture, clip.source_frames, cache)
+
+    with stage("Finding what to frame") as report, looking_at(film, clips, look) as found:
+        for clip, looks in zip(clips, found, strict=True):
+            if looks is None:
                 centre = 0.5 if clip.focus is None else clip.focus
                 edges = [min(max(centre - share / 2, 0), 1 - share)] * 3
             else:
-                looks = look_at(film, cut.picture, clip.source_frames, cache)
                 heads = _heads(cut, clip, film, looks, cache)
                 scores, say = _scores(looks, heads, share, axis), _say(looks, heads)
                 path = best_path(scores, MOMENTS, say, share, cut.rate.seconds(clip.frames))

@@ -3,8 +3,6 @@
 from itertools import accumulate
 from pathlib import Path
 
-import psutil
-
 from beat_trailer.messages.cut import Clip, Cut, Placed
 from beat_trailer.messages.media import Film
 from beat_trailer.messages.render import (
@@ -28,13 +26,8 @@ from beat_trailer.tools.delivery.render.picture import Painter
 from beat_trailer.tools.delivery.render.soundtrack import encoded_mix
 from beat_trailer.tools.delivery.render.sources import open_sources
 from beat_trailer.tools.delivery.render.stretches import Overlay, stretches_of
-from beat_trailer.tools.threads import cores, side_by_side
-
-MAX_WORKERS = 6
-HD_PIXELS = 2048 * 1080
-FFMPEG_BYTES, DECODED_BYTES, ENCODED_BYTES = 40_000_000, 32, 80
-"""What a worker holds: by itself, for each pixel of a 10-bit film, and for each of the trailer."""
-WORKERS_BYTES, CORE_BYTES = 850_000_000, 550_000_000
+from beat_trailer.tools.delivery.render.workers import workers_for
+from beat_trailer.tools.threads import side_by_side
 
 
 def render_trailer(
@@ -49,7 +42,7 @@ def render_trailer(
         # ProRes takes over a gigabyte a minute, which is too much to keep.
         kept = Cache(scratch) if prores else cache
         painter = Painter(cut, sources.film, size, options, kept, crops)
-        with side_by_side(_workers(sources.film, size)) as submit:
+        with side_by_side(workers_for(sources.film, size)) as submit:
             mixing = submit(encoded_mix, cut, sources, options.loudness, cache, prores)
             stretches = stretches_of(cut, _overlays(cut, size, options, cache))
             jobs = [submit(painter.encode, stretch) for stretch in stretches]
@@ -73,16 +66,6 @@ def _crops(cut: Cut, film: Film, options: RenderOptions, cache: Cache) -> dict[C
     from beat_trailer.tools.delivery.framing.crops import find_crops
 
     return dict(zip(cut.clips, find_crops(cut, cut.clips, film, options.shape, cache), strict=True))
-
-
-def _workers(film: Film, size: Size) -> int:
-    """As many as keep the cores busy and fit in memory. Only a film over HD gets more of that on a
-    machine with more cores."""
-    pixels = film.width * film.height
-    each = FFMPEG_BYTES + DECODED_BYTES * pixels + ENCODED_BYTES * size[0] * size[1]
-    allowed = WORKERS_BYTES if pixels <= HD_PIXELS else max(WORKERS_BYTES, CORE_BYTES * cores())
-    fitting = min(allowed, psutil.virtual_memory().available // 2) // each
-    return min(cores() + 1, MAX_WORKERS, max(fitting, 1))
 
 
 def _overlays(cut: Cut, size: Size, options: RenderOptions, cache: Cache) -> list[Overlay]:

@@ -21,6 +21,7 @@ from beat_trailer.tools.delivery.framing.interest import Maps, detail_of, intere
 from beat_trailer.tools.delivery.framing.looks import CUES_SIDE, MODEL_SIDE, see_once
 from beat_trailer.tools.delivery.render.canvas import fitted
 from beat_trailer.tools.delivery.render.stills import read_stills
+from beat_trailer.tools.delivery.render.workers import looking_at
 
 FRAMES, SECOND_LOOKS = 7, 2
 """How many frames of each clip are measured, and how many more of a finalist's the model sees."""
@@ -55,15 +56,24 @@ class Still:
 
 def best_stills(cut: Cut, film: Film, count: int, cache: Cache) -> list[Still]:
     """From as many different clips, best first. They give away nothing that the cut does not."""
+
+    def first(clip: Clip) -> Still:
+        return _stills(cut, clip, film, slice(1), cache)[0]
+
+    def best(clip: Clip) -> Still:
+        more = _stills(cut, clip, film, slice(1, 1 + SECOND_LOOKS), cache)
+        return max([seen[clip], *more], key=lambda still: still.merit)
+
+    seen: dict[Clip, Still] = {}
+    # Here, or each worker would load the text tower for them.
+    Embeddings(cache).phrases([phrase for side in ALERT for phrase in side])
     with stage("Choosing stills") as report:
-        seen = {}
-        for clip in cut.clips:
-            seen[clip] = _stills(cut, clip, film, slice(1), cache)[0]
-            report(len(seen) / (len(cut.clips) + SECOND_LOOKS * 2 * count))
-        finalists = {}
-        for clip in _varied(seen, 2 * count):
-            more = _stills(cut, clip, film, slice(1, 1 + SECOND_LOOKS), cache)
-            finalists[clip] = max([seen[clip], *more], key=lambda still: still.merit)
+        with looking_at(film, cut.clips, first) as found:
+            for clip, still in zip(cut.clips, found, strict=True):
+                seen[clip] = still
+                report(len(seen) / (len(cut.clips) + SECOND_LOOKS * 2 * count))
+        with looking_at(film, chosen := _varied(seen, 2 * count), best) as found:
+            finalists = dict(zip(chosen, found, strict=True))
     return [finalists[clip] for clip in _varied(finalists, count)]
 
 
