@@ -16,11 +16,9 @@ SPOILERS, BURNT_IN_TEXT = "the spoiler zone", "burnt-in text or a logo"
 
 
 def story_end(material: Material, rules: Rules) -> int:
-    """The first frame of the spoiler zone, or of the credits if there is no such zone."""
     facts = material.facts
-    by_file = material.preset.spoilers_of == "file"
-    whole = facts.survey.facts.frames if by_file else facts.credits_frame
-    return min(round(whole * (1 - rules.spoiler_share)), facts.credits_frame)
+    frames = facts.survey.facts.frames
+    return material.preset.story_end(frames, facts.credits_frame, rules.spoiler_share)
 
 
 def story_samples(material: Material, rules: Rules) -> Samples:

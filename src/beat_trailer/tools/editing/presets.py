@@ -301,6 +301,11 @@ class Preset:
     """Whether the music is shaped, and hits, swells and the film's own sounds are added."""
     critic: bool = True
 
+    def story_end(self, frames: int, credits_frame: int, spoiler_share: float) -> int:
+        """The first frame of the spoiler zone, or of the credits if there is no such zone."""
+        whole = frames if self.spoilers_of == "file" else credits_frame
+        return min(round(whole * (1 - spoiler_share)), credits_frame)
+
 
 DEFAULT = Preset()
 PAPER = Preset(

@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import sys
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from beat_trailer.aligner.arrays import Floats
 from beat_trailer.errors import ModelError
 from beat_trailer.progress import note, stage
 from beat_trailer.tools.models.device import Device, on_device
+from beat_trailer.tools.threads import once
 
 MODEL = "facebookresearch/imagebind_huge"
 WEIGHTS = "https://dl.fbaipublicfiles.com/imagebind/imagebind_huge.pth"
@@ -71,7 +72,7 @@ def _embed(modality: str, inputs: Any, device: Device) -> Floats:
         return model({modality: inputs.to(device.name)})[modality].float().cpu().numpy()
 
 
-@cache
+@once
 def _model(device: str) -> Any:
     import torch
 
@@ -93,7 +94,7 @@ def _model(device: str) -> Any:
         return model.eval().to(device)
 
 
-@cache
+@once
 def _tokenizer() -> Any:
     vocabulary = require_imagebind() / VOCABULARY
     return _module("multimodal_preprocessors").SimpleTokenizer(bpe_path=str(vocabulary))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beat_trailer.tools.models.hub import read_weight
-from beat_trailer.tools.threads import cores, once
+from beat_trailer.tools.threads import once
 
 Value = str
 """The name of a tensor in the graph."""
@@ -25,8 +25,6 @@ NOWHERE = {"key": "location", "value": "memory"}
 """The file that a constant names when its numbers are handed over apart from the graph."""
 LARGEST_WEIGHT = 95
 """Without VNNI, pairs of products are summed in 16 bits. That costs 127 more than it gains."""
-MOST_THREADS = 4
-"""For one input. Further cores do better to take further inputs."""
 
 
 @dataclass
@@ -82,8 +80,11 @@ class Graph:
             tokens = self.feed_forward(tokens, f"{layer}.layer_norm2", f"{layer}.mlp")
         return tokens
 
-    def runner(self, inputs: list[Value], output: Value) -> Run:
-        """A function from float32 inputs to `output`, which several threads may call at once."""
+    def runner(self, inputs: list[Value], output: Value, threads: int = 1) -> Run:
+        """A function from float32 inputs to `output`, which several threads may call at once.
+
+        Many inputs go a fifth faster on a core each than when `threads` share each one.
+        """
         import onnxruntime
 
         # Integer weights are built in, as the runtime rearranges those once for speed. The rest
@@ -108,7 +109,7 @@ class Graph:
         options = onnxruntime.SessionOptions()
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(x) for x in built_in.values()]
         options.add_external_initializers(list(built_in), values)
-        options.intra_op_num_threads = min(cores(), MOST_THREADS)
+        options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         session = onnxruntime.InferenceSession(

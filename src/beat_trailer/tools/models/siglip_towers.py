@@ -7,10 +7,11 @@ from safetensors import safe_open
 
 from beat_trailer.aligner.arrays import Flags, Floats
 from beat_trailer.tools.models.onnx_graph import Graph, Run
-from beat_trailer.tools.threads import once
+from beat_trailer.tools.threads import cores, once
 
 LAYERS, HEADS = range(12), 12
 PATCH_SIDE = 16
+MOST_TEXT_THREADS = 4
 
 
 def see(checkpoint: Path, pixels: Floats) -> Floats:
@@ -70,4 +71,5 @@ def _text_tower(checkpoint: Path) -> Run:
     graph = Graph(checkpoint, "text_model.")
     tokens = graph.add("Add", "words", graph.weight("embeddings.position_embedding.weight"))
     tokens = graph.norm(graph.encoder(tokens, LAYERS, HEADS), "final_layer_norm")
-    return graph.runner(["words"], graph.linear(tokens, *graph.parameters("head")))
+    feature = graph.linear(tokens, *graph.parameters("head"))
+    return graph.runner(["words"], feature, min(cores(), MOST_TEXT_THREADS))

@@ -93,6 +93,10 @@ class Embeddings:
 
     def _cached(self, embed: Embed, keys: Sequence[str], read: Read) -> Vectors:
         def compute(missing: list[int]) -> Iterator[Vectors]:
+            if len(missing) == 1:
+                # A step of some search, which is the stage.
+                yield from embed(list(read(missing)))
+                return
             with stage("Looking at pictures") as advance:
                 feed = in_batches if isinstance(self.encoder, Siglip) else in_torch_batches
                 rows = feed(embed, read(missing), choose_device().name)

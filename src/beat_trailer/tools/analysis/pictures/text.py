@@ -7,7 +7,7 @@ import numpy as np
 from beat_trailer.aligner.arrays import Flags
 from beat_trailer.messages.base import Rate
 from beat_trailer.messages.film import shot_at
-from beat_trailer.progress import note
+from beat_trailer.progress import note, stage
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.pictures.qualities import degree, has_text
 from beat_trailer.tools.analysis.pictures.samples import Samples
@@ -15,11 +15,11 @@ from beat_trailer.tools.analysis.pictures.strokes import Mark, find_marks, follo
 from beat_trailer.tools.analysis.pictures.wording import LETTERING
 from beat_trailer.tools.analysis.survey.survey import Survey
 
-VERSION = 1
+VERSION = 2
 LETTERING_LEAD, DENSE = 0.006, 2.5
 """A dense mark is text if it leads by this much. A sparser one must lead by as much more."""
-SAMPLES_PER_MISS, FEWEST_MISSES = 16, 8
-"""Marks are read, densest first, until one for this many samples has proved not to be text."""
+STILLS_PER_MISS, FEWEST_MISSES = 100, 8
+"""Marks are read, densest first, until one for this many stills has proved not to be text."""
 SAME_MARK = 4
 """Marks within this many stills of a miss, and at its place, are the same thing."""
 STRIDES = (4, 2, 1)
@@ -41,13 +41,12 @@ def text_ranges(
     """
     if not len(samples.still):
         return []
-    end_still = int(np.searchsorted(survey.stills.frames, samples.end[-1]))
 
     def build(folder: Path) -> None:
-        overlaid = _overlaid(survey, embeddings, samples, end_still)
+        overlaid = find_overlays(survey, embeddings, samples.until_frame)
         np.save(folder / "text.npy", overlaid | _read(survey, embeddings, samples, overlaid))
 
-    key = VERSION, survey.key, embeddings.encoder.name, end_still
+    key = VERSION, survey.key, embeddings.encoder.name, samples.until_frame
     text = np.load(embeddings.cache.entry("text", key, build) / "text.npy")
     if text[samples.still].mean() >= MOSTLY:
         note("Most of the film has text over it, so titles and logos are not kept out.")
@@ -63,9 +62,19 @@ def text_ranges(
     return found
 
 
-def _overlaid(survey: Survey, embeddings: Embeddings, samples: Samples, end_still: int) -> Flags:
+def find_overlays(survey: Survey, embeddings: Embeddings, until_frame: int) -> Flags:
     """The stills with text that stays in one place. It finds what is small, brief or faint."""
+    end_still = min(int(np.searchsorted(survey.stills.frames, until_frame)) + 1, len(survey.stills))
 
+    def search() -> Flags:
+        with stage("Finding titles and logos"):
+            return _overlaid(survey, embeddings, end_still)
+
+    key = VERSION, survey.key, embeddings.encoder.name, end_still
+    return embeddings.cache.array("overlays", key, search)
+
+
+def _overlaid(survey: Survey, embeddings: Embeddings, end_still: int) -> Flags:
     def is_lettering(mark: Mark) -> bool:
         key, image = f"{survey.key}:{mark.still}:{mark.box}", survey.stills.image(mark.still)
         features = embeddings.pictures([key], lambda _: [image.crop(mark.box)])
@@ -79,7 +88,7 @@ def _overlaid(survey: Survey, embeddings: Embeddings, samples: Samples, end_stil
     text = np.zeros(len(survey.stills), bool)
     misses: list[Mark] = []
     for mark in sorted(find_marks(survey, end_still), key=lambda mark: -mark.density):
-        if len(misses) >= max(len(samples.still) // SAMPLES_PER_MISS, FEWEST_MISSES):
+        if len(misses) >= max(end_still // STILLS_PER_MISS, FEWEST_MISSES):
             break
         if text[mark.still : mark.still + 2].all() or any(is_same(mark, miss) for miss in misses):
             continue
