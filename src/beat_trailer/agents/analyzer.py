@@ -10,7 +10,7 @@ from beat_trailer.tools.analysis.encoders import embeddings_for, music_for
 from beat_trailer.tools.analysis.pictures.credits import find_credits
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.pictures.samples import sample_shots
-from beat_trailer.tools.analysis.pictures.text import find_overlays
+from beat_trailer.tools.analysis.pictures.text import find_overlays, read_frames
 from beat_trailer.tools.analysis.survey.survey import Survey, survey_film
 from beat_trailer.tools.editing.guard import burnt_in_text, story_end
 from beat_trailer.tools.editing.presets import Preset, preset_for
@@ -63,7 +63,8 @@ def _look(survey: Survey, rate: Rate, embeddings: Embeddings, preset: Preset) ->
         end = preset.story_end(frames, credits_frame, share)
         rest = submit(sample_shots, survey, rate, embeddings, end)
         if preset.guards_text:
-            find_overlays(survey, embeddings, end)
+            overlaid = find_overlays(survey, embeddings, end)
+            read_frames(survey, embeddings, early.result(), overlaid)
         early.result()
         rest.result()
     return credits_frame

@@ -44,7 +44,7 @@ def text_ranges(
 
     def build(folder: Path) -> None:
         overlaid = find_overlays(survey, embeddings, samples.until_frame)
-        np.save(folder / "text.npy", overlaid | _read(survey, embeddings, samples, overlaid))
+        np.save(folder / "text.npy", overlaid | read_frames(survey, embeddings, samples, overlaid))
 
     key = VERSION, survey.key, embeddings.encoder.name, samples.until_frame
     text = np.load(embeddings.cache.entry("text", key, build) / "text.npy")
@@ -99,7 +99,7 @@ def _overlaid(survey: Survey, embeddings: Embeddings, end_still: int) -> Flags:
     return text
 
 
-def _read(survey: Survey, embeddings: Embeddings, samples: Samples, known: Flags) -> Flags:
+def read_frames(survey: Survey, embeddings: Embeddings, samples: Samples, known: Flags) -> Flags:
     """The stills, beyond those `known`, whose whole frame reads as text: cards, rolls, leaders."""
     text, frames = known.copy(), survey.stills.frames
 
