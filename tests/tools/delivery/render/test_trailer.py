@@ -198,6 +198,19 @@ def test_workers_follow_the_cores_and_the_memory(cut, monkeypatch, height, cores
     assert workers_for(film, frame_size(film, Box(), RenderOptions())) == workers
 
 
+def test_a_trailer_that_does_not_fit_is_named_and_leaves_nothing(cut, cache, trailer, tmp_path):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (trailer.stat().st_size // 2, usual[1]))
+    try:
+        with pytest.raises(OSError, match="too large") as raised:
+            render_trailer(cut, tmp_path / "out.mp4", cache)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert raised.value.filename == str(tmp_path / "out.mp4")
+    assert not list(tmp_path.iterdir())
+
+
 def test_slow_motion_repeats_frames_evenly(cut, cache, tmp_path):
     clip = Clip(at_frame=0, frames=40, source_frame=10, speed=0.9)
     render_trailer(cut.model_copy(update={"clips": [clip], "cards": []}), tmp_path / "t.mp4", cache)

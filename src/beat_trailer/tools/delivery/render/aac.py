@@ -17,9 +17,9 @@ import xxhash
 
 from beat_trailer.messages.base import SAMPLE_RATE
 from beat_trailer.store.cache import Cache
+from beat_trailer.tools.delivery.render.joining import created
 from beat_trailer.tools.delivery.render.meter import Readings
 from beat_trailer.tools.delivery.render.runs import PACKET, each_run, metered_from, part
-from beat_trailer.tools.media.process import local
 from beat_trailer.tools.media.sound import Samples
 
 VERSION = 1
@@ -27,8 +27,6 @@ SAMPLE = Fraction(1, SAMPLE_RATE)
 
 # Noise substitution and intensity stereo invent peaks, and are not needed at this bit rate.
 OPTIONS = {"b": "320k", "aac_coder": "fast", "aac_pns": "0", "aac_is": "0"}
-TO_THE_SAMPLE = {"movie_timescale": str(SAMPLE_RATE)}
-"""An MP4 would otherwise give its length in milliseconds."""
 
 
 def encode(sound: Samples, cache: Cache) -> list[bytes]:
@@ -59,7 +57,7 @@ def listen(packets: list[bytes], samples: int, cache: Cache) -> Readings:
 
 
 def write_m4a(packets: list[bytes], samples: int, path: Path) -> None:
-    with av.open(local(path), "w", format="mp4", container_options=TO_THE_SAMPLE) as file:
+    with created(path, "mp4", {}) as file:
         stream = file.add_stream("aac", SAMPLE_RATE, dict(OPTIONS), layout="stereo")
         for number, data in enumerate(packets, -1):
             packet = av.Packet(data)

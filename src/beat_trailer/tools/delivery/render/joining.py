@@ -10,8 +10,7 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.stream import Stream
 
-from beat_trailer.messages.base import Rate
-from beat_trailer.tools.delivery.render.aac import TO_THE_SAMPLE
+from beat_trailer.messages.base import SAMPLE_RATE, Rate
 from beat_trailer.tools.media.process import local
 
 
@@ -23,13 +22,19 @@ def join(
     with (
         av.open(local(stretches[0])) as first,
         av.open(local(sound)) as heard,
-        av.open(local(output), "w", form, container_options=options | TO_THE_SAMPLE) as file,
+        created(output, form, options) as file,
         closing(_end_to_end(stretches, rate, delay)) as pictures,
     ):
         picture, track = first.streams[0], heard.streams[0]
         both = _into(file, picture, pictures), _into(file, track, _packets(heard))
         for _, packet in merge(*both, key=itemgetter(0)):
             file.mux_one(packet)
+
+
+def created(path: Path, form: str, options: dict[str, str]) -> OutputContainer:
+    """An MP4 or a MOV whose length is exact to the sample. An `OSError` names it by its path."""
+    exact = {"movie_timescale": str(SAMPLE_RATE)}
+    return av.open(str(path.absolute()), "w", form, container_options=options | exact)
 
 
 def _into(
