@@ -11,7 +11,7 @@ from beat_trailer.messages.cut import Cut
 from beat_trailer.messages.models import Complaint, Ratings, Viewing
 from beat_trailer.progress import note
 from beat_trailer.tools.media.picture import film_frames, to_rgb
-from beat_trailer.tools.media.probe import probe_render
+from beat_trailer.tools.media.probe import probe_picture
 from beat_trailer.tools.media.process import run
 
 CALIBRATION_VERSION = 2
@@ -90,7 +90,7 @@ def _set_aside(how: str) -> Viewing:
 
 def _each_second(video: Path, cut: Cut) -> tuple[list[Image.Image], list[int | None]]:
     """A still from the middle of each second, and the number of its shot, from 1."""
-    film = probe_render(video)
+    film = probe_picture(video)
     scale = (TILE_PIXELS / (film.width * film.height)) ** 0.5
     size = round(film.width * scale), round(film.height * scale)
     step = max(1, round(cut.rate.fps))

@@ -71,8 +71,9 @@ def _known(_key: object) -> list[Any]:
     return []
 
 
-def probe_render(path: str | Path) -> Film:
-    """Only the picture of a video that BEAT wrote, which is progressive and has a steady clock."""
+def probe_picture(path: str | Path) -> Film:
+    """Only what the header and first frames say of the picture. That is enough to read a video
+    that BEAT wrote, which is progressive and has a steady clock."""
     with opened(path) as container:
         return _as_stated(path, container, _picture(path, container))[0]
 

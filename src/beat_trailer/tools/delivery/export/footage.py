@@ -10,10 +10,12 @@ from beat_trailer.progress import stage
 from beat_trailer.tools.delivery.export.headers import read_header
 from beat_trailer.tools.delivery.export.linked import Medium
 from beat_trailer.tools.delivery.export.timecode import drops_frames, timecode_of
-from beat_trailer.tools.delivery.render.picture import BT709, PRORES, count_written
+from beat_trailer.tools.delivery.render.picture import BT709, DECODER_THREADS, PRORES, count_written
 from beat_trailer.tools.delivery.render.sources import past_the_end
+from beat_trailer.tools.delivery.render.workers import workers_for
 from beat_trailer.tools.media.picture import EXACT, TRANSFERS, film_frames
 from beat_trailer.tools.media.process import local
+from beat_trailer.tools.threads import side_by_side
 
 MASTER_BITS = 0.5
 """A film with this many bits a pixel is a master. ProRes would only swell one that has fewer."""
@@ -22,6 +24,7 @@ NEARLY_LOSSLESS = {
     "preset": "veryfast",
     "crf": 12,
     "g": 12,
+    "threads": 2,
     "pix_fmt": "yuv420p",
 }
 
@@ -35,19 +38,23 @@ def write_footage(
     them. The frame is whole, black bars and all, and HDR stays HDR.
     """
     folder.mkdir(exist_ok=True)
-    written = []
-    with stage("Copying the footage") as report:
-        for number, clip in enumerate(cut.clips, 1):
-            shown = _shown(cut, clip)
-            first = max(shown.start - handles, 0)
-            # A name that ends in a digit would be taken for a frame of an image sequence.
-            path = folder / f"clip{number:03}-{_plain(whole.path.stem)}-footage.mov"
-            frames = _write(film, whole, first, shown.stop + handles - first, path)
-            if first + frames < shown.stop:
-                raise past_the_end(f"Clip {number}", cut.film)
-            medium = Medium(path, frames / cut.rate.fraction, read_header(path), whole.size)
-            written.append((medium, clip.source_frame - first))
-            report(number / len(cut.clips))
+
+    def write(number: int, clip: Clip) -> tuple[Medium, int]:
+        shown = _shown(cut, clip)
+        first = max(shown.start - handles, 0)
+        # A name that ends in a digit would be taken for a frame of an image sequence.
+        path = folder / f"clip{number:03}-{_plain(whole.path.stem)}-footage.mov"
+        frames = _write(film, whole, first, shown.stop + handles - first, path)
+        if first + frames < shown.stop:
+            raise past_the_end(f"Clip {number}", cut.film)
+        medium = Medium(path, frames / cut.rate.fraction, read_header(path), whole.size)
+        return medium, clip.source_frame - first
+
+    written, workers = [], workers_for(film, (film.width, film.height))
+    with stage("Copying the footage") as report, side_by_side(workers) as submit:
+        for job in [submit(write, *each) for each in enumerate(cut.clips, 1)]:
+            written.append(job.result())
+            report(len(written) / len(cut.clips))
     return written
 
 
@@ -65,7 +72,7 @@ def _plain(name: str) -> str:
 def _write(film: Film, whole: Medium, first: int, frames: int, path: Path) -> int:
     """Returns how many of the frames the film has."""
     assert whole.size
-    stream, tags = film_frames(film, first, frames), BT709
+    stream, tags = film_frames(film, first, frames, threads=DECODER_THREADS), BT709
     if film.light == "sdr":
         colours = {"in_color_matrix": film.matrix, "out_color_matrix": "bt709"}
     else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from beat_trailer.messages.base import Message
 from beat_trailer.store.cache import Cache
 from beat_trailer.tools.delivery.export.timecode import frame_of
-from beat_trailer.tools.media.probe import probe_film, probed
+from beat_trailer.tools.media.probe import probe_picture, probed
 from beat_trailer.tools.media.source import opened
 
 TMCD_BYTES = 4
@@ -51,7 +51,7 @@ def _read(path: Path) -> Header:
             for track in streams.data
             if len(track.index_entries)
         )
-    film = probe_film(path)
+    film = probe_picture(path)
     return Header(
         sound_tracks=tracks,
         start_s=frame_of(film.timecode or "00:00:00:00", film.rate) / film.rate.fraction,
