@@ -32,7 +32,7 @@ def cast_of(cache):
             look=unit(looks + apart + 0.2 * unit(random.normal(size=looks.shape))),
         )
         early = np.arange(count) < (count if early is None else early)
-        return find_cast(figures, np.full(count, 48), np.zeros(count, int), early, embeddings)
+        return find_cast(figures, frames, figures.still, np.zeros(count, int), early, embeddings)
 
     return cast_of
 

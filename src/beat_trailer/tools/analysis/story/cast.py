@@ -47,6 +47,7 @@ class _Seen:
 
     figures: Figures
     frames: Ints
+    shots: Ints
     scenes: Ints
     traits: Floats
     named: Floats
@@ -67,15 +68,16 @@ class _Seen:
 
 
 def find_cast(
-    figures: Figures, frames: Ints, scenes: Ints, early: Flags, embeddings: Embeddings
+    figures: Figures, frames: Ints, shots: Ints, scenes: Ints, early: Flags, embeddings: Embeddings
 ) -> Cast:
     """Characters numbered from 1, the most seen first.
 
-    For each figure, `frames` is how long it is seen and `scenes` its scene. The `early` figures
-    found and number their characters alone, so that later ones only add to the list.
+    For each figure, `frames` is how long it is seen, in its one of `shots` and `scenes`. The
+    `early` figures found and number their characters alone, so later ones only add to the list.
     """
     traits = _traits(figures.look, embeddings.phrases(TRAITS))
-    seen = _Seen(figures, frames, scenes, traits, figures.look @ embeddings.phrases(NAMES).T)
+    named = figures.look @ embeddings.phrases(NAMES).T
+    seen = _Seen(figures, frames, shots, scenes, traits, named)
     plain = (figures.area >= PLAIN_AREA) & (figures.certainty >= PLAIN_CERTAINTY)
     plain &= figures.creature | (figures.face_area >= PLAIN_FACE_AREA)
     who, centres = np.full(len(figures), NOBODY), np.zeros((0, traits.shape[1]))
@@ -147,16 +149,15 @@ def _groups(seen: _Seen, among: Ints) -> Iterator[Ints]:
 
 
 def _are_one(seen: _Seen, one: Ints, other: Ints, likeness: float) -> bool:
-    """A creature's looks change with the part in view, and a person's only between scenes."""
+    """A creature's looks change with the part in view, and a person's in a take or by scene."""
     if seen.is_creature(one) and seen.is_creature(other):
         return likeness >= ONE_CREATURE
-    return (
-        likeness >= ONE_PERSON
-        and seen.looks_like(one) == seen.looks_like(other)
-        # Mostly, since a scene's edge is often a shot out.
-        and np.isin(seen.scenes[other], seen.scenes[one]).mean() < 0.5
-        and not np.isin(seen.figures.still[other], seen.figures.still[one]).any()
-    )
+    stills = seen.figures.still
+    if likeness < ONE_PERSON or np.isin(stills[other], stills[one]).any():
+        return False
+    # Both by the majority, since a scene's edge is often a shot out.
+    in_take, in_scene = (np.isin(x[other], x[one]).mean() > 0.5 for x in (seen.shots, seen.scenes))
+    return bool(in_take or (not in_scene and seen.looks_like(one) == seen.looks_like(other)))
 
 
 def _join(likeness: Floats, stills: Ints, scenes: Ints, plain: Flags) -> Ints:

@@ -22,7 +22,7 @@ from beat_trailer.tools.analysis.story.summary import summarise
 from beat_trailer.tools.analysis.story.voices import find_voices, with_voices
 from beat_trailer.tools.analysis.survey.survey import Survey
 
-VERSION = 5
+VERSION = 6
 HOW = "their looks in SigLIP 2's patch features"
 CLEAR_FACE_AREA = 0.04
 CREATURE_FACE = 0.22
@@ -68,7 +68,7 @@ def _index(
         scenes = find_scenes(shots, samples.shot, settings, palettes)
         shot_of, frames = samples.shot[figures.still], (samples.end - samples.first)[figures.still]
         early = samples.first[figures.still] < early_end
-        cast = find_cast(figures, frames, scenes[shot_of], early, embeddings)
+        cast = find_cast(figures, frames, shot_of, scenes[shot_of], early, embeddings)
         activity, faces = measure_activity(survey, rate), _faces(figures)
         intense, wide = (degree(embeddings, features, each) for each in (INTENSE, WIDE))
         held = []
