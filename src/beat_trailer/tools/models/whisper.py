@@ -18,6 +18,8 @@ WINDOW_S, FRAME, HOP = 30, 400, 160
 POSITIONS_A_SECOND = 50
 MOST_TOKENS_A_SECOND = 12
 MOST_STREAMS = 4
+WITHIN_TOKEN_S = 0.1
+"""A token is timed this far into its sound, as the runtime's edges come early."""
 LONGEST_TOKEN_S = 0.3
 """The alignment gives a pause to the token after it, of which only this much is the token."""
 
@@ -56,22 +58,22 @@ class Whisper:
         language = model.detect_language(sound)[0][0][0]
         task = [token_id(each) for each in ("<|startoftranscript|>", language, "<|transcribe|>")]
         most = 10 + round(MOST_TOKENS_A_SECOND * len(window) / RATE)
+        specials = self.tokenizer.get_added_tokens_decoder()
         (said,) = model.generate(
             sound,
             [[*task, token_id("<|notimestamps|>")]],
             beam_size=1,
             # The runtime stops at half of this.
             max_length=2 * min(most, 224),
-            suppress_tokens=list(
-                range(token_id("<|endoftext|>") + 1, self.tokenizer.get_vocab_size())
-            ),
+            suppress_tokens=[n for n in specials if n != token_id("<|endoftext|>")],
         )
         if not (ids := said.sequences_ids[0]):
             return []
         (aligned,) = model.align(sound, task, [ids], len(window) // HOP)
         token, position = np.array(aligned.alignments).T
         edges_s = position[np.searchsorted(token, range(len(ids) + 1))] / POSITIONS_A_SECOND
-        times_s = np.maximum(edges_s[:-1], edges_s[1:] - LONGEST_TOKEN_S)
+        starts_s = np.maximum(edges_s[:-1], edges_s[1:] - LONGEST_TOKEN_S)
+        times_s = np.minimum(starts_s + WITHIN_TOKEN_S, (starts_s + edges_s[1:]) / 2)
         return self._tokens(ids, times_s.tolist(), aligned.text_token_probs)
 
     def _tokens(self, ids: list[int], times_s: list[float], sure: list[float]) -> list[Token]:

@@ -17,8 +17,8 @@ def cast_of(cache):
     embeddings = Embeddings(cache)
     common = embeddings.phrases(TRAITS).mean(axis=0)
 
-    def cast_of(names, stills=None, early=None, face_area=0.1, apart=0):
-        """`apart` is added to the looks. The figures are in one scene."""
+    def cast_of(names, stills=None, early=None, face_area=0.1, apart=0, shots=None, scenes=0):
+        """`apart` is added to the looks. The figures are in one scene, and a shot each."""
         count, random = len(names), np.random.default_rng(0)
         looks = unit(embeddings.phrases(names).reshape(count, len(common)) - common)
         figures = Figures(
@@ -32,7 +32,9 @@ def cast_of(cache):
             look=unit(looks + apart + 0.2 * unit(random.normal(size=looks.shape))),
         )
         early = np.arange(count) < (count if early is None else early)
-        return find_cast(figures, frames, figures.still, np.zeros(count, int), early, embeddings)
+        shots = figures.still if shots is None else np.array(shots)
+        scenes = np.broadcast_to(scenes, count)
+        return find_cast(figures, np.full(count, 48), shots, scenes, early, embeddings)
 
     return cast_of
 
@@ -53,6 +55,14 @@ def test_two_who_look_alike_are_apart_only_if_they_are_seen_together(cast_of):
     assert set(cast_of([WOMAN] * 12, apart=apart).who) == {1}
     together = cast_of([WOMAN] * 12, stills=np.arange(12) // 2, apart=apart).who
     assert {tuple(together[::2]), tuple(together[1::2])} == {(1,) * 6, (2,) * 6}
+
+
+def test_changed_looks_are_one_person_within_a_take_or_mostly_in_another_scene(cast_of):
+    ways = unit(np.random.default_rng(1).normal(size=(14, 768)))
+    apart = 0.35 * ways[[0] * 8 + [1] * 4] + 0.55 * ways[2:]
+    assert set(cast_of([WOMAN] * 12, apart=apart).who) == {1, 2}
+    assert set(cast_of([WOMAN] * 12, apart=apart, shots=[0] * 12).who) == {1}
+    assert set(cast_of([WOMAN] * 12, apart=apart, scenes=[0] * 9 + [1] * 3).who) == {1}
 
 
 def test_backs_and_extras_are_nobody(cast_of):

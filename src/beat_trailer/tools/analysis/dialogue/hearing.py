@@ -12,7 +12,7 @@ from beat_trailer.tools.analysis.dialogue.passages import Run, extent
 from beat_trailer.tools.analysis.dialogue.phrases import REACH, STEPS, Voice
 from beat_trailer.tools.analysis.dialogue.sentences import Cue
 
-VERSION = 1
+VERSION = 2
 
 
 class Transcript(Message):

@@ -57,7 +57,6 @@ def survey_film(film: Film, cache: Cache) -> Survey:
     picture_key = f"{VERSION} {digest} {picture}"
     key = f"{picture_key} {sound_key(film.sound, digest)}"
 
-    # Importing torch for the speech model overlaps with the decode.
     with side_by_side(1) as submit:
         hearing = submit(heard, film.sound, cache)
         spent: list[Path] = []
