@@ -34,8 +34,10 @@ def film_frames(
         whole = Piece(stream=film.stream, start_s=film.start_s, at_s=0, length_s=film.duration_s)
         stream = _decoded(film, whole, first_frame, decoding)
     end = {} if frames is None else {"end_pts": first_frame + frames}
+    # The first picture to be decoded may come after frame 0, and then stands for it.
+    start = {} if first_frame else {"start_time": 0}
     return (
-        stream.filter("fps", str(film.rate))
+        stream.filter("fps", str(film.rate), **start)
         .trim(start_pts=first_frame, **end)
         .setpts(f"PTS-{first_frame}")
     )

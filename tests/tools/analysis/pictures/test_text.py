@@ -10,7 +10,7 @@ from support.subjects import looked_at
 
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.pictures.samples import sample_shots
-from beat_trailer.tools.analysis.pictures.text import text_ranges
+from beat_trailer.tools.analysis.pictures.text import read_frames, text_ranges
 from beat_trailer.tools.analysis.survey.survey import survey_film
 from beat_trailer.tools.media.probe import probe_film
 
@@ -90,6 +90,12 @@ def test_a_roll_of_credits_is_found_though_it_never_holds_still(tmp_path, cache)
             letter(frame, f"{job}   The Studio Crew", (224, 31 * row - 3 * number), 17)
     frames = [*take("coffee", 5), *roll, *take("chelsea", 5)]
     assert_covers(ranges_in(frames, tmp_path, cache)(), [(5, 11)], slack_s=0.5)
+
+
+def test_no_frame_is_read_where_there_is_no_sample(sample_film, cache):
+    film, survey, embeddings, _ = looked_at(sample_film, cache)
+    none = sample_shots(survey, film.rate, embeddings, 0)
+    assert not read_frames(survey, embeddings, none, np.zeros(len(survey.stills), bool)).any()
 
 
 def test_a_film_with_no_text_loses_nothing(sample_film, cache):

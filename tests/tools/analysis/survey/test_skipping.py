@@ -49,9 +49,27 @@ def test_cuts_and_stills_are_exact_though_frames_are_skipped(
     assert np.median(survey.motion / (exact + 1e-6)) == pytest.approx(1, abs=0.25)
 
 
-def test_no_frame_is_skipped_where_keyframes_come_evenly(original, tmp_path):
-    film = larger(original, tmp_path / "film.mp4", (*X264, "-x264-params", "scenecut=0:keyint=24"))
-    assert not survey_film(film, Cache(tmp_path / "cache")).skipped.any()
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("even keyframes.mp4", ("-x264-params", "scenecut=0:keyint=24")),
+        ("long runs.mp4", ("-x264-params", "bframes=16:b-adapt=0")),
+        ("no true timestamps.avi", ()),
+    ],
+)
+def test_no_frame_is_skipped_where_that_would_mislead(original, tmp_path, name, options):
+    survey = survey_film(larger(original, tmp_path / name, X264 + options), Cache(tmp_path / "c"))
+    assert not survey.skipped.any()
+    assert len(survey.facts.shots) == len(CUTS) + 1
+
+
+def test_a_film_trimmed_without_encoding_may_open_on_a_skipped_frame(original, tmp_path):
+    whole = larger(original, tmp_path / "film.mp4", X264).path
+    for lost in range(5, 9):
+        path = convert("-ss", lost / 24, "-i", whole, "-c", "copy", tmp_path / f"{lost}.mp4")
+        survey = survey_film(probe_film(path), Cache(tmp_path / "cache"))
+        assert survey.skipped.any()
+        assert [shot.first_frame + lost for shot in survey.facts.shots[1:]] == CUTS
 
 
 def test_a_picture_that_the_film_holds_is_not_skipped():

@@ -101,6 +101,8 @@ def _overlaid(survey: Survey, embeddings: Embeddings, end_still: int) -> Flags:
 
 def read_frames(survey: Survey, embeddings: Embeddings, samples: Samples, known: Flags) -> Flags:
     """The stills, beyond those `known`, whose whole frame reads as text: cards, rolls, leaders."""
+    if not len(samples.still):
+        return np.zeros_like(known)
     text, frames = known.copy(), survey.stills.frames
 
     def is_new_text(still: int) -> bool:

@@ -19,10 +19,11 @@ from beat_trailer.tools.media.source import opened
 from beat_trailer.tools.threads import cores, side_by_side
 
 SKIP = {"skip_frame": "noref"}
-CODECS = ("h264", "hevc")
+CODECS, CONTAINERS = ("h264", "hevc"), {"mp4", "matroska", "mpegts", "flv"}
+"""Other containers may leave it to the decoder to put frames in order, by counting them."""
 LARGEST_WHOLE_WIDTH = 720
 """Up to this size the decode is a small part of the analysis."""
-TRIAL_S, TRIAL_KEYFRAMES = 60, 30
+TRIAL_S = 60
 MOST_SKIPPED = 7
 """In a row. A picture that is held for longer is held by the film."""
 
@@ -36,11 +37,18 @@ def can_skip(film: Film) -> bool:
         stream = file.streams[film.stream]
         if stream.codec_context.name not in CODECS or not stream.time_base:
             return False
+        if CONTAINERS.isdisjoint(file.format.name.split(",")):
+            return False
         file.seek(int((film.start_s + film.duration_s / 3) / stream.time_base), stream=stream)
-        packets = islice(file.demux(stream), film.rate.frame(TRIAL_S))
-        keyframes = (number for number, packet in enumerate(packets) if packet.is_keyframe)
-        intervals = np.diff(list(islice(keyframes, TRIAL_KEYFRAMES)))
+        trial = islice(file.demux(stream), film.rate.frame(TRIAL_S))
+        packets = [(each.pts, each.is_keyframe) for each in trial if each.pts is not None]
+        stamps, keyframes = np.reshape(packets, (-1, 2)).T
+        # B-frames are stored after a later frame. Long runs of them would pass for a held picture.
+        ahead = np.flatnonzero(stamps == np.maximum.accumulate(stamps))
+        if len(ahead) == len(stamps) or np.median(np.diff([-1, *ahead])) > MOST_SKIPPED + 1:
+            return False
         # Open GOPs of one length differ by a few frames as they are stored.
+        intervals = np.diff(np.flatnonzero(keyframes))
         return bool((intervals < 0.75 * intervals.max(initial=0)).sum() > 1)
     return False
 
@@ -52,7 +60,7 @@ def log_stamps(path: Path) -> dict[str, str]:
 
 def skipped_frames(stamps: Ints) -> Flags:
     """Those that only repeat the picture before them, by the timestamps that were logged."""
-    skipped = np.diff(stamps, prepend=stamps[0] - 1) == 0
+    skipped = np.r_[False, stamps[1:] == stamps[:-1]]
     for first, end in runs(skipped):
         skipped[first:end] = end - first <= MOST_SKIPPED
     return skipped

@@ -66,12 +66,12 @@ def watch(film: Film, cache: Cache, key: str, folder: Path) -> list[Path]:
         still_frames=still_frames,
         sharpness=sharpnesses,
     )
+    # Windows cannot remove a file that is still mapped, as it is once pydantic has read the locals.
+    del tiny, tiny_frames
+    (folder / TINY).unlink()
     notes = _notes(film, frames, stretches)
     facts = FilmFacts(frames=frames, picture=stills.picture, shots=shots, speech=[], notes=notes)
     (folder / FACTS).write_text(facts.model_dump_json(), encoding="utf-8")
-    # Windows cannot remove a file that is still mapped.
-    del tiny, tiny_frames
-    (folder / TINY).unlink()
     return stretches
 
 
