@@ -9,6 +9,7 @@ from PIL import Image
 from beat_trailer.errors import ModelError
 from beat_trailer.tools.models import imagebind
 from beat_trailer.tools.models.device import using_device
+from beat_trailer.tools.threads import once
 
 MODEL = """
 import torch
@@ -38,10 +39,10 @@ def package(tmp_path, monkeypatch):
     (folder / "__init__.py").write_text("import a_video_reader_that_is_not_installed")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(imagebind, "LIBRARIES", ("torch",))
+    monkeypatch.setattr(imagebind, "_model", once(imagebind._model.__wrapped__))
     yield folder
     for name in [name for name in sys.modules if name.partition(".")[0] == "imagebind"]:
         del sys.modules[name]
-    imagebind._model.cache_clear()
     imagebind._tokenizer.cache_clear()
 
 
