@@ -39,11 +39,11 @@ def package(tmp_path, monkeypatch):
     (folder / "__init__.py").write_text("import a_video_reader_that_is_not_installed")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(imagebind, "LIBRARIES", ("torch",))
-    monkeypatch.setattr(imagebind, "_model", once(imagebind._model.__wrapped__))
+    for name in ("_model", "_tokenizer"):
+        monkeypatch.setattr(imagebind, name, once(getattr(imagebind, name).__wrapped__))
     yield folder
     for name in [name for name in sys.modules if name.partition(".")[0] == "imagebind"]:
         del sys.modules[name]
-    imagebind._tokenizer.cache_clear()
 
 
 def test_the_placeholder_is_refused_with_the_licence_and_the_real_source(package):
