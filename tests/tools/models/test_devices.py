@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("two_threads")
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 @pytest.mark.parametrize("count", [0, 1, 5, 150])
 def test_batches_keep_their_order_and_leave_torch_its_threads(device, count):
-    found = in_torch_batches(lambda batch: [-each for each in batch], range(count), device, 2)
+    found = in_torch_batches(lambda batch: [-each for each in batch], range(count), device)
     assert list(found) == [-each for each in range(count)]
     assert torch.get_num_threads() == torch_threads()
 

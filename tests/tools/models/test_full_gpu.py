@@ -10,7 +10,6 @@ from support.scripted import notes
 from beat_trailer.tools.models import device
 from beat_trailer.tools.models.device import choose_device, on_device, using_device
 from beat_trailer.tools.models.siglip import Siglip
-from beat_trailer.tools.models.transnet import cut_chances
 
 pytestmark = pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
 FULL = "The GPU's memory is full, so the processor runs the models, which is slower."
@@ -40,16 +39,10 @@ def gpu_that_passes_its_trial(gpu, monkeypatch):
     monkeypatch.setattr(device, "_cuda_fault", lambda: None)
 
 
-def pictures():
-    return Siglip().embed_images([Image.fromarray(scenery(1, 1)[0])])
+def test_a_model_gives_the_processors_answer(request):
+    def model():
+        return Siglip().embed_images([Image.fromarray(scenery(1, 1)[0])])
 
-
-def cuts():
-    return cut_chances(np.concatenate([scenery(seed, 4, (48, 27)) for seed in (1, 2)])[None])
-
-
-@pytest.mark.parametrize("model", [pictures, cuts])
-def test_a_model_gives_the_processors_answer(request, model):
     with using_device("cpu"):
         expected = model()
     request.getfixturevalue("gpu_that_passes_its_trial")

@@ -17,14 +17,14 @@ MOST_STREAMS, GPU_STREAMS = 16, 2
 
 
 def in_batches(
-    model: Model[Given, Found], inputs: Iterable[Given], device: str, cpu_batch: int = 1
+    model: Model[Given, Found], inputs: Iterable[Given], device: str
 ) -> Generator[Found, None, None]:
     """A result for each input, in order. A caller that may stop early must close it.
 
     On a CPU each core takes its own inputs, which is faster than sharing out each layer. On a GPU
     one batch is prepared while another runs.
     """
-    size, streams = (cpu_batch, _streams()) if device == "cpu" else (GPU_BATCH, GPU_STREAMS)
+    size, streams = (1, _streams()) if device == "cpu" else (GPU_BATCH, GPU_STREAMS)
     remaining = iter(inputs)
     with one_blas_thread(), side_by_side(streams) as submit:
         jobs = (submit(model, batch) for batch in iter(lambda: list(islice(remaining, size)), []))
@@ -35,7 +35,7 @@ def in_batches(
 
 
 def in_torch_batches(
-    model: Model[Given, Found], inputs: Iterable[Given], device: str, cpu_batch: int = 1
+    model: Model[Given, Found], inputs: Iterable[Given], device: str
 ) -> Generator[Found, None, None]:
     """As `in_batches`, for a model in torch, whose threads are shared out among the streams.
 
@@ -52,7 +52,7 @@ def in_torch_batches(
     try:
         for first in islice(remaining, 1):
             yield from model([first])
-        yield from in_batches(in_a_stream, remaining, device, cpu_batch)
+        yield from in_batches(in_a_stream, remaining, device)
     finally:
         torch.set_num_threads(threads)
 

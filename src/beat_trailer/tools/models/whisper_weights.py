@@ -5,20 +5,35 @@ gigabyte, so that its result would have to be kept beside the download.
 """
 
 import json
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from beat_trailer.errors import ModelError
 from beat_trailer.tools.models.hub import read_weight
 
 
 def convert(folder: Path, into: Path) -> None:
-    """Write the model of a `transformers` folder, with its weights in int8."""
+    """Write the model of a `transformers` folder, with its weights in int8.
+
+    It is done by another process, which can do without the torch that CTranslate2 would import.
+    """
+    command = [sys.executable, "-P", "-m", __name__, str(folder), str(into)]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ModelError(f"The speech model in {folder} could not be loaded ({cause}).")
+
+
+def _convert(folder: Path, into: Path) -> None:
+    from ctranslate2.specs import WhisperSpec
+
     config, generation = (
         json.loads((folder / name).read_bytes())
         for name in ("config.json", "generation_config.json")
@@ -68,3 +83,8 @@ def _fill(spec: Any, weight: Callable[[str], NDArray]) -> None:
             norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
             linear(layer.ffn.linear_0, f"{name}.fc1")
             linear(layer.ffn.linear_1, f"{name}.fc2")
+
+
+if __name__ == "__main__":
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    _convert(*map(Path, sys.argv[1:]))

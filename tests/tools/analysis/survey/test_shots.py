@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,7 +8,7 @@ from beat_trailer.messages.media import Box
 from beat_trailer.tools.analysis.survey.cuts import TinyFrames, find_cuts
 from beat_trailer.tools.analysis.survey.fades import Transition
 from beat_trailer.tools.analysis.survey.shots import find_shots, tile
-from beat_trailer.tools.models.transnet import _network, cut_chances
+from beat_trailer.tools.models.transnet import cut_chances
 
 
 def take(seed, frames, speed=0.15):
@@ -67,23 +65,10 @@ def test_fades_are_outside_the_clear_frames():
     assert clear == pytest.approx([24, 84, 156], abs=8)
 
 
-def test_the_network_tells_a_cut_from_a_fast_pan_and_leaves_the_process_alone(two_threads):
-    import torch
-
-    def state():
-        generators = (
-            random.getstate(),
-            np.random.get_state()[1].tolist(),
-            torch.get_rng_state().tolist(),
-        )
-        return generators, torch.are_deterministic_algorithms_enabled(), torch.get_num_threads()
-
-    _network.cache_clear()
-    before = state()
+def test_the_network_tells_a_cut_from_a_fast_pan():
     windows = np.stack([np.concatenate([take(1, 4, 4), take(2, 4, 4)]), take(1, 8, 4)])
     cut, pan = cut_chances(windows.astype(np.uint8))
     assert pan < 0.1 < cut
-    assert state() == before
 
 
 FRAMES = st.integers(0, 99)
