@@ -189,8 +189,9 @@ def test_changes_to_an_earlier_version_add_up_and_each_download_has_its_own_name
 
     gate.shut_at(TAKEN_UP)
     page.get_by_role("tab", name="Clip").click()
-    ban(2)
+    # The later one first, as a ban renumbers the clips after it once the page has drawn its gap.
     ban(4)
+    ban(2)
     gate.open()
     wait_until(lambda: not any(job.active for job in studio.jobs.all()))
     *_, first, second = api.versions(run, settings=settings)
