@@ -90,7 +90,11 @@ THREAT = Contrast(
     ("a menacing villain", "a huge monster attacking", "a sudden attack", "a disaster"),
     ("a friendly character", "a calm, quiet scene", "a peaceful view", "a landscape"),
 )
-CONTRASTS = (TEXT, LETTERING, STRIKING, INTENSE, FACE, WIDE, TENDER, SHAKEN, THREAT)
+ALERT = Contrast(
+    ("a face with wide open eyes", "an intense gaze", "a face looking at the camera"),
+    ("a face with closed eyes", "a face looking down", "someone asleep", "a blinking face"),
+)
+CONTRASTS = (TEXT, LETTERING, STRIKING, INTENSE, FACE, WIDE, TENDER, SHAKEN, THREAT, ALERT)
 
 
 def _listed(phrases: str) -> tuple[str, ...]:

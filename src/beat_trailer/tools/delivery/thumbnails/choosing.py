@@ -14,7 +14,7 @@ from beat_trailer.store.files import identity
 from beat_trailer.tools.analysis.pictures import figures
 from beat_trailer.tools.analysis.pictures.embeddings import Embeddings
 from beat_trailer.tools.analysis.pictures.qualities import degree
-from beat_trailer.tools.analysis.pictures.wording import STRIKING, Contrast
+from beat_trailer.tools.analysis.pictures.wording import ALERT, STRIKING
 from beat_trailer.tools.analysis.survey.stills import sharpness
 from beat_trailer.tools.delivery.framing.heads import Head, heads_in
 from beat_trailer.tools.delivery.framing.interest import Maps, detail_of, interest
@@ -25,10 +25,6 @@ from beat_trailer.tools.delivery.render.workers import looking_at
 
 FRAMES, SECOND_LOOKS = 7, 2
 """How many frames of each clip are measured, and how many more of a finalist's the model sees."""
-ALERT = Contrast(
-    ("a face with wide open eyes", "an intense gaze", "a face looking at the camera"),
-    ("a face with closed eyes", "a face looking down", "someone asleep", "a blinking face"),
-)
 LEAD = 0.02
 """A `degree` that counts for 1."""
 WEIGHTS = {"striking": 0.8, "face": 1.2, "alert": 0.8, "exposed": 1.0, "colour": 0.5, "sharp": 0.5}
@@ -65,8 +61,6 @@ def best_stills(cut: Cut, film: Film, count: int, cache: Cache) -> list[Still]:
         return max([seen[clip], *more], key=lambda still: still.merit)
 
     seen: dict[Clip, Still] = {}
-    # Here, or each worker would load the text tower for them.
-    Embeddings(cache).phrases([phrase for side in ALERT for phrase in side])
     with stage("Choosing stills") as report:
         with looking_at(film, cut.clips, first) as found:
             for clip, still in zip(cut.clips, found, strict=True):
