@@ -20,8 +20,8 @@ MOST_FOUNDERS = 800
 """Grouping is quadratic, so a long film's founders are an even choice of its plain figures."""
 TRAITS_SAY = 0.4
 """In the likeness of two figures. The rest is their whole look, which shifts with the light."""
-ALIKE_PEOPLE, ALIKE_CREATURES = 0.8, 0.75
-"""The mean likeness at which figures are one group."""
+ALIKE_PEOPLE, ALIKE_CREATURES = 0.83, 0.75
+"""The mean likeness at which figures are one group. Two bearded men can reach 0.82."""
 TOGETHER = 0.1
 """A group is several people if this share of its stills shows two of it."""
 ONE_PERSON, ONE_CREATURE = 0.86, 0.82

@@ -22,7 +22,7 @@ from beat_trailer.tools.analysis.story.summary import summarise
 from beat_trailer.tools.analysis.story.voices import find_voices, with_voices
 from beat_trailer.tools.analysis.survey.survey import Survey
 
-VERSION = 6
+VERSION = 7
 HOW = "their looks in SigLIP 2's patch features"
 CLEAR_FACE_AREA = 0.04
 CREATURE_FACE = 0.22
