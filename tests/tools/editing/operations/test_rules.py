@@ -33,6 +33,12 @@ def test_more_and_less_of_a_subject(material, cut, do):
         do(cut, ops.SetSubject(phrase="volcano", stance="more"))
 
 
+def test_more_of_a_subject_is_given_no_mere_glimpses(cut, do):
+    mean = sum(clip.frames for clip in cut.clips) / len(cut.clips)
+    more = do(cut, ops.SetSubject(phrase="dragon", stance="more"))
+    assert min(clip.frames for clip in gone(cut, more)) >= mean / 2
+
+
 @pytest.mark.parametrize(
     "kind", [ops.Refill, lambda during: ops.SetMood(word="dark", during=during)]
 )

@@ -23,6 +23,8 @@ from beat_trailer.tools.editing.sightings import clips_showing
 
 MOOD_SHARE = 0.4
 """Of the clips that are free to change, those that a new mood replaces."""
+GLIMPSE = 0.5
+"""Of the clips' mean length. A subject that got only shorter clips would hardly be seen more."""
 
 
 def refill(cut: Cut, op: ops.Refill, material: Material) -> Cut:
@@ -147,7 +149,8 @@ def _more(cut: Cut, clips: list[Clip], phrase: str, strength: float, material: M
     others = _free(cut, [clip for clip in clips if clip not in shows])
     # The first and the last image stay while any other clip can go instead.
     key_images = [*cut.clips[:1], *cut.clips[-1:]]
-    others = sorted(weakest_first(cut, others), key=lambda clip: clip in key_images)
+    glimpse = GLIMPSE * sum(clip.frames for clip in clips) / max(len(clips), 1)
+    others = sorted(weakest_first(cut, others), key=lambda c: (c in key_images, c.frames < glimpse))
     wanted = math.ceil(strength * max(len(shows), len(clips) / 5))
     count = min(wanted, unused, math.ceil(0.6 * len(others)))
     if not count and not cut.gaps:
