@@ -72,6 +72,16 @@ def test_backs_and_extras_are_nobody(cast_of):
     assert cast_of([FOX]).looks == {1: FOX}
 
 
+def test_an_extra_in_another_scene_is_not_taken_for_a_character_like_them(cast_of, cache):
+    embeddings, extra = Embeddings(cache), "a middle-aged man"
+    both = unit(embeddings.phrases([MAN, extra]) - embeddings.phrases(TRAITS).mean(axis=0))
+    own = unit(np.random.default_rng(1).normal(size=(122, 768)))
+    names, apart = [extra] * 2 + [MAN] * 120, 1.5 * unit(both.sum(axis=0)) + 0.95 * own
+    assert set(cast_of(names, apart=apart).who) == {1}
+    cast = cast_of(names, apart=apart, scenes=[0] * 2 + [1] * 120)
+    assert cast.who.tolist() == [NOBODY] * 2 + [1] * 120
+
+
 def test_a_long_film_has_the_same_cast_from_a_choice_of_its_figures(cast_of):
     cast = cast_of([WOMAN, WOMAN, WOMAN, MAN, MAN, FOX, WOMAN] * 400)
     assert cast.who.tolist() == [1, 1, 1, 2, 2, 3, 1] * 400

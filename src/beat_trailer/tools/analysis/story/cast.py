@@ -85,9 +85,13 @@ def find_cast(
     for part in (early, ~early):
         strangers = part & plain & ((traits @ centres.T).max(axis=1, initial=-1) < JOINS)
         least, old = LEAST_SHARE * frames[plain & (part | early)].sum(), len(centres)
-        found = _found(seen, np.flatnonzero(strangers), least)[: MOST_CHARACTERS - old]
+        found, extras = _found(seen, np.flatnonzero(strangers), least)
+        found = found[: MOST_CHARACTERS - old]
         centres = np.vstack([centres, *map(seen.centre, found)])
-        joined = _join(traits[part] @ centres.T, figures.still[part], scenes[part], plain[part])
+        # An extra keeps their own figures, which would else go to the character most like them.
+        everyone = np.vstack([centres, *map(seen.centre, _unlike(seen, extras, found))])
+        joined = _join(traits[part] @ everyone.T, figures.still[part], scenes[part], plain[part])
+        joined[joined > len(centres)] = NOBODY
         ranked = np.argsort(-np.bincount(joined, frames[part], len(centres) + 1)[old + 1 :])
         order = np.r_[:old, old + ranked]
         who[part], centres = np.r_[NOBODY, order.argsort() + 1][joined], centres[order]
@@ -102,8 +106,8 @@ def _traits(looks: Floats, phrases: Floats) -> Floats:
     return np.hstack([TRAITS_SAY**0.5 * traits, (1 - TRAITS_SAY) ** 0.5 * looks])
 
 
-def _found(seen: _Seen, among: Ints, least: float) -> list[Ints]:
-    """The characters among these figures that are seen for `least` frames, the most seen first."""
+def _found(seen: _Seen, among: Ints, least: float) -> tuple[list[Ints], list[Ints]]:
+    """The characters, who are seen for `least` frames, the most seen first; and the extras."""
     # Whole stills are kept or left, so that those who are seen together still are.
     step = len(among) // MOST_FOUNDERS + 1
     among = among[np.unique(seen.figures.still[among], return_inverse=True)[1] % step == 0]
@@ -123,7 +127,20 @@ def _found(seen: _Seen, among: Ints, least: float) -> list[Ints]:
         elif seen.is_creature(group) or seen.figures.face_area[group].max() >= BEST_FACE_AREA:
             found.append(group)
             centres.append(centre)
-    return sorted((group for group in found if time(group) >= least), key=time, reverse=True)
+    found.sort(key=time, reverse=True)
+    count = sum(time(group) >= least for group in found)
+    return found[:count], found[count:]
+
+
+def _unlike(seen: _Seen, extras: list[Ints], characters: list[Ints]) -> list[Ints]:
+    """The people seen more than once in scenes of their own, and so no odd view of a character."""
+    people = [group for group in extras if len(group) > 1 and not seen.is_creature(group)]
+
+    def is_apart(extra: Ints) -> bool:
+        nearest = max(characters, key=lambda group: seen.centre(group) @ seen.centre(extra))
+        return not np.isin(seen.scenes[extra], seen.scenes[nearest]).any()
+
+    return list(filter(is_apart, people)) if characters else []
 
 
 def _groups(seen: _Seen, among: Ints) -> Iterator[Ints]:
